@@ -4,6 +4,7 @@ import { AskedByMark, AskedByStrip } from './asked-by.tsx'
 import { RolesSection } from './roles-section.tsx'
 import { RosterCard } from './roster-card.tsx'
 import { RoutingSection } from './routing-section.tsx'
+import settings from './settings.css'
 import css from './style.css'
 
 const page = settingsPage({
@@ -23,7 +24,7 @@ const page = settingsPage({
 export const { inject, apply } = defineClient({
   id: 'swarm',
   base: 'dsh-swarm',
-  css,
+  css: css + settings,
   mounts: [
     page,
     toolCard('list_sessions', RosterCard),
