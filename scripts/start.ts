@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { Dsh, skipWelcomeNotice } from '@dsh-confer/testkit/host'
+import { Dsh, dshAt, findDsh, skipWelcomeNotice } from '@dsh-confer/testkit/host'
 import { fail } from './fail.ts'
 import { installPlugins, prepareWorkspace } from './start/install.ts'
 import { setUpModel } from './start/model.ts'
@@ -24,13 +24,14 @@ async function start(interrupted: AbortSignal): Promise<number> {
   const cwd = prepareWorkspace(stateDir, options.workspace)
   // Sessions and settings name their model, so each kind of model has its own home.
   const home = join(stateDir, options.model.kind)
-  await using model = await setUpModel(options.model)
-  const dsh = new Dsh({ home, cwd, env: model.env, patch: [...model.patch, ...patches] })
+  const command = process.env.DSH_BIN ? dshAt(process.env.DSH_BIN) : await findDsh('0.1')
+  await using model = await setUpModel(options.model, command.line)
+  const dsh = new Dsh({ command, home, cwd, env: model.env, patch: [...model.patch, ...patches] })
 
   console.error(
     `Model: ${model.description}\nWorkspace: ${cwd}\nDSH home: ${home}\nBuilding and installing the plugins…`,
   )
-  skipWelcomeNotice(home)
+  skipWelcomeNotice(home, command.line)
   await installPlugins(dsh, run.kind)
   interrupted.throwIfAborted()
 

@@ -102,7 +102,7 @@ export class Trial {
       if (random() < STOP_SHARE) {
         await sleep(1500 * random())
         task.excuse ??= 'stopped'
-        await rpc.call('session.cancel', { sessionId })
+        await rpc.call('session/cancel', { sessionId })
         this.count('Stop')
       }
       await this.#untilEnded(task, promptId)

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os'
-import { NO_WEB_SEARCH, type PatchRow, systemEnvironment } from '@dsh-confer/testkit/host'
+import { type HostLine, noWebSearch, type PatchRow, systemEnvironment } from '@dsh-confer/testkit/host'
 import { ScriptedModel, serveModel } from '@dsh-confer/testkit/model'
 import { DEMO_MODELS, DEMO_PROVIDER } from '../demo/scene.ts'
 import { demoScript, SCENES } from '../demo/script.ts'
@@ -29,31 +29,31 @@ interface ModelRow {
 
 const MAX_OUTPUT_TOKENS = 16_384
 
-function defaultRoute({ provider, ...route }: Route): PatchRow[] {
+function defaultRoute({ provider, ...route }: Route, line: HostLine): PatchRow[] {
   // The oldest forms of the API, which local servers all understand.
   const compat = { supportsDeveloperRole: false, maxTokensField: 'max_tokens' }
   const profile = { ...route, api: 'openai-completions', apiKeyEnv: 'CONFER_API_KEY', compat }
   return [
     { id: 'llm-pi-ai', config: { providers: { [provider]: profile } } },
     { id: 'agent-default-model', config: { provider, model: route.models[0].id } },
-    ...NO_WEB_SEARCH,
+    ...noWebSearch(line),
   ]
 }
 
-async function demoModel(): Promise<ModelSetup> {
+async function demoModel(line: HostLine): Promise<ModelSetup> {
   const server = await serveModel(new ScriptedModel(demoScript))
   const route = { provider: DEMO_PROVIDER, displayName: 'Scripted demo', baseURL: server.url, models: DEMO_MODELS }
   return {
     description:
       'a scripted demo. It is not a language model: its replies are written in advance. The plugins are real.',
     env: { ...systemEnvironment(), HOME: homedir(), CONFER_API_KEY: 'none' },
-    patch: [...defaultRoute(route), ...SCENES.flatMap((scene) => scene.patch ?? [])],
+    patch: [...defaultRoute(route, line), ...SCENES.flatMap((scene) => scene.patch ?? [])],
     [Symbol.asyncDispose]: () => server.close(),
   }
 }
 
-export async function setUpModel(choice: ModelChoice): Promise<ModelSetup> {
-  if (choice.kind === 'demo') return demoModel()
+export async function setUpModel(choice: ModelChoice, line: HostLine): Promise<ModelSetup> {
+  if (choice.kind === 'demo') return demoModel(line)
   const nothingToStop = { [Symbol.asyncDispose]: async () => {} }
   if (choice.kind === 'deepseek') {
     return { description: 'DeepSeek, with your DEEPSEEK_API_KEY.', env: process.env, patch: [], ...nothingToStop }
@@ -64,12 +64,15 @@ export async function setUpModel(choice: ModelChoice): Promise<ModelSetup> {
     description: `${model} at ${baseUrl}, with a context of ${contextWindow} tokens.`,
     // The host's adapter insists on a key, even for a server that wants none.
     env: { ...process.env, CONFER_API_KEY: process.env.CONFER_API_KEY || 'none' },
-    patch: defaultRoute({
-      provider: 'custom',
-      displayName: new URL(baseUrl).host,
-      baseURL: baseUrl,
-      models: [{ id: model, contextWindow, maxTokens }],
-    }),
+    patch: defaultRoute(
+      {
+        provider: 'custom',
+        displayName: new URL(baseUrl).host,
+        baseURL: baseUrl,
+        models: [{ id: model, contextWindow, maxTokens }],
+      },
+      line,
+    ),
     ...nothingToStop,
   }
 }

@@ -58,7 +58,7 @@ export async function runHeadless({ dsh, isDemo, interrupted }: Launch, task: st
 }
 
 async function furnish({ dsh, isDemo }: Launch, url: string): Promise<void> {
-  const rpc = new Rpc(url, dsh.options.cwd)
+  const rpc = await Rpc.connect(url, dsh.options.cwd)
   await rpc.createWorkspace()
   if (!isDemo) return
   await seedSessions(dsh.options.home, async ({ title, prompt }) => {

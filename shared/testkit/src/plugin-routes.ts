@@ -10,15 +10,16 @@ export interface PluginRoutes {
   post(path: string, body?: unknown): Promise<RouteReply>
 }
 
-export function pluginRoutes(origin: string, base: string): PluginRoutes {
+export function pluginRoutes(origin: string, base: string, cookie = ''): PluginRoutes {
   async function fetchWithToken(path: string, init: RequestInit = {}): Promise<Response> {
-    const boot = await fetch(`${origin}/${base}/boot-token`)
+    const boot = await fetch(`${origin}/${base}/boot-token`, { headers: { cookie } })
     if (!boot.ok || !boot.headers.get('content-type')?.includes('json')) {
       throw new Error(`/${base}/boot-token gave no token (HTTP ${boot.status}). Is the plugin mounted?`)
     }
     const { token } = (await boot.json()) as { token: string }
     const headers = new Headers(init.headers)
     headers.set(`x-${base}-token`, token)
+    headers.set('cookie', cookie)
     return fetch(`${origin}/${base}/${path}`, { ...init, headers })
   }
 

@@ -23,7 +23,10 @@ export function readTurn(events: SessionEvent[]): Turn {
   const toolResults = events
     .filter((event) => event.type === 'tool/result')
     .map(({ data }) => {
-      const [{ toolCallId: callId, content, isError = false }] = data.message.content
+      // From DSH 0.2 the result is the message itself, and before that its one block.
+      const [block] = data.message.content
+      const result = 'toolCallId' in data.message ? (data.message as unknown as typeof block) : block
+      const { toolCallId: callId, content, isError = false } = result
       const name = calls.find((call) => call.data.callId === callId)?.data.name ?? ''
       return { callId, name, text: textOf(content), isError, meta: data.meta }
     })

@@ -4,7 +4,7 @@ import type { Browser, Locator, Page } from 'playwright-core'
 import type { Host } from '../host/host.ts'
 
 const ACTION_TIMEOUT_MS = 60_000
-const SETTINGS_LABEL = { en: 'Settings', zh: '设置' }
+const ACCOUNT_MENU = /^(Account menu|账号菜单)$/
 const SETTINGS = /^(Settings|设置)$/
 const STOP = /^(Stop generating|停止生成)$/
 
@@ -36,7 +36,7 @@ export class App {
   }
 
   get composer(): Locator {
-    return this.page.locator('textarea:enabled').last()
+    return this.page.locator('textarea:enabled, [contenteditable=true][role=textbox]').last()
   }
 
   /** Loads the app on a session, by default a new one, and returns its id. Also serves as a reload. */
@@ -50,7 +50,9 @@ export class App {
       (value) => localStorage.setItem('dsh.sessions.current', value),
       JSON.stringify({ sessionId: id }),
     )
-    const history = this.page.waitForResponse('**/api/session.history')
+    const [name, value] = this.#host.rpc.cookie.split('=')
+    if (name && value) await this.page.context().addCookies([{ name, value, url: this.#host.url }])
+    const history = this.#host.line === '0.1' && this.page.waitForResponse('**/api/session.history')
     await Promise.all([history, this.page.goto(this.#host.url)])
     await this.composer.waitFor()
     return id
@@ -76,7 +78,11 @@ export class App {
   /** Opens a section by its name in the settings navigation, and returns the dialog. */
   async openSettings(section: string | RegExp): Promise<Locator> {
     const dialog = this.page.getByRole('dialog', { name: SETTINGS })
-    if (!(await dialog.isVisible())) await this.page.getByRole('button', { name: SETTINGS }).click()
+    if (!(await dialog.isVisible())) {
+      const inMenu = this.#host.line === '0.2'
+      if (inMenu) await this.page.getByRole('button', { name: ACCOUNT_MENU }).click()
+      await this.page.getByRole(inMenu ? 'menuitem' : 'button', { name: /^(Settings|设置)/ }).click()
+    }
     await dialog.getByRole('navigation').getByRole('button', { name: section, exact: true }).click()
     return dialog
   }
@@ -93,7 +99,7 @@ export class App {
 
   async setLocale(locale: 'en' | 'zh'): Promise<void> {
     await this.#host.rpc.updateSettings('locale', { preference: locale })
-    await this.page.getByRole('button', { name: SETTINGS_LABEL[locale], exact: true }).first().waitFor()
+    await this.page.locator(`html[lang^=${locale}]`).waitFor()
   }
 
   /** Saves `<name>.png` in `SCREENSHOT_DIR`, or else in the temp folder's `confer-screenshots`, and returns its path. */

@@ -1,17 +1,17 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { createRequire } from 'node:module'
-import { basename, dirname, join, resolve } from 'node:path'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { execa } from 'execa'
 import { until } from '../until.ts'
+import type { DshCommand, HostLine } from './find-dsh.ts'
 import type { PatchRow } from './offline.ts'
-import { REPO_ROOT } from './packing.ts'
 
 export type Profile = 'web' | 'headless'
 
 export interface DshOptions {
+  command: DshCommand
   home: string
   cwd: string
-  /** The host's whole environment, to which only `DSH_HOME` and the telemetry switch are added. */
+  /** The host's whole environment, to which only `DSH_HOME`, the telemetry switch and the picker hook are added. */
   env: NodeJS.ProcessEnv
   /** Applied in order. A string is the path of a patch file. */
   patch: (PatchRow | string)[]
@@ -35,24 +35,15 @@ export interface DshProcess {
 }
 
 export interface WebProcess extends DshProcess {
-  /** The address as the host printed it. */
+  /** The address as the host printed it. On DSH 0.2 it holds the token that logs a browser in. */
   url: string
 }
 
 const STOP_GRACE_MS = 15_000
-
-function pinnedBin(): string {
-  const manifestPath = createRequire(import.meta.url).resolve('@deepseek-ai/dsh/package.json')
-  const { bin } = JSON.parse(readFileSync(manifestPath, 'utf8')) as { bin: { dsh: string } }
-  return join(dirname(manifestPath), bin.dsh)
-}
-
-/** `DSH_BIN` is a command on PATH, or the path of an executable or a script. */
-function dshCommand(args: string[]): [string, string[]] {
-  const bin = process.env.DSH_BIN || pinnedBin()
-  const file = basename(bin) === bin ? bin : resolve(REPO_ROOT, bin)
-  return /\.[cm]?js$/.test(file) ? [process.execPath, [file, ...args]] : [file, args]
-}
+const PICKER_HOOK = join(import.meta.dirname, 'picker-hook.cjs')
+/** The 0.2 executable ships without the library that this row needs, and says so at length. */
+const NO_OFFICE_PREVIEW = { id: 'office-to-pdf', disabled: true }
+const WELCOME_NOTICE = { '0.1': '2026-08-13.1', '0.2': '2026-09-28.1' }
 
 /** The `dsh` command, bound to a private home. */
 export class Dsh {
@@ -64,7 +55,8 @@ export class Dsh {
 
   /** `dsh plugin --profile <profile> …`. It runs pnpm, which needs the caller's own environment for its settings. */
   async plugin(profile: Profile, ...args: string[]): Promise<void> {
-    await execa(...dshCommand(['plugin', '--profile', profile, ...args]), { env: { DSH_HOME: this.options.home } })
+    const { command, home } = this.options
+    await execa(command.file, [...command.args, 'plugin', '--profile', profile, ...args], { env: { DSH_HOME: home } })
   }
 
   async dumpConfig(profile: Profile): Promise<string> {
@@ -98,10 +90,11 @@ export class Dsh {
     }
   }
 
-  #patchArguments(): string[] {
+  #patchArguments(profile: Profile): string[] {
     const folder = join(this.options.home, 'launch-patches')
     mkdirSync(folder, { recursive: true })
-    return this.options.patch.flatMap((patch, index) => {
+    const quiet = profile === 'web' && this.options.command.line === '0.2' ? [NO_OFFICE_PREVIEW] : []
+    return [...quiet, ...this.options.patch].flatMap((patch, index) => {
       if (typeof patch === 'string') return ['--patch', resolve(patch)]
       const file = join(folder, `${index}.yml`)
       writeFileSync(file, JSON.stringify([patch]))
@@ -110,15 +103,22 @@ export class Dsh {
   }
 
   #boot(profile: Profile, args: string[]): DshProcess {
-    const { home, cwd, env } = this.options
-    const child = execa(...dshCommand(['--profile', profile, ...this.#patchArguments(), ...args]), {
-      cwd,
-      env: { ...env, DSH_HOME: home, DSH_TELEMETRY_DISABLED: '1' },
-      extendEnv: false,
-      stdin: 'ignore',
-      reject: false,
-      forceKillAfterDelay: STOP_GRACE_MS,
-    })
+    const { command, home, cwd, env } = this.options
+    const hook = command.line === '0.2' && {
+      NODE_OPTIONS: `--require ${JSON.stringify(PICKER_HOOK)} ${env.NODE_OPTIONS ?? ''}`,
+    }
+    const child = execa(
+      command.file,
+      [...command.args, '--profile', profile, ...this.#patchArguments(profile), ...args],
+      {
+        cwd,
+        env: { ...env, ...hook, DSH_HOME: home, DSH_TELEMETRY_DISABLED: '1' },
+        extendEnv: false,
+        stdin: 'ignore',
+        reject: false,
+        forceKillAfterDelay: STOP_GRACE_MS,
+      },
+    )
     let output = ''
     let forwardTo: NodeJS.WritableStream | undefined
     function onOutput(data: Buffer) {
@@ -148,9 +148,10 @@ export class Dsh {
   }
 }
 
-/** Marks the host's welcome notice as read, unless the home already has settings. */
-export function skipWelcomeNotice(home: string): void {
+/** Marks the host's welcome notice as read, unless the home already has settings. DSH 0.2 imports the file, once. */
+export function skipWelcomeNotice(home: string, line: HostLine): void {
   const file = join(home, 'settings.yaml')
   mkdirSync(home, { recursive: true })
-  if (!existsSync(file)) writeFileSync(file, 'ui-onboarding:\n  welcomeNoticeVersion: 2026-08-13.1\n', { mode: 0o600 })
+  if (existsSync(file) || existsSync(`${file}.imported`)) return
+  writeFileSync(file, `ui-onboarding:\n  welcomeNoticeVersion: ${WELCOME_NOTICE[line]}\n`, { mode: 0o600 })
 }

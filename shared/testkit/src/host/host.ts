@@ -6,11 +6,14 @@ import { type ModelServer, type Script, ScriptedModel, serveModel } from '../mod
 import { type PluginRoutes, pluginRoutes } from '../plugin-routes.ts'
 import { removeDir } from '../temp.ts'
 import { Dsh, type DshProcess, type Exit, type Profile, skipWelcomeNotice, type WebProcess } from './dsh.ts'
-import { NO_WEB_SEARCH, type PatchRow, systemEnvironment } from './offline.ts'
+import { dshAt, type DshCommand, findDsh, type HostLine } from './find-dsh.ts'
+import { noWebSearch, type PatchRow, systemEnvironment } from './offline.ts'
 import { buildPackages, packPackage, readManifest, REPO_ROOT } from './packing.ts'
 import { Rpc } from './rpc.ts'
 
 export interface HostOptions {
+  /** Default: the host in `DSH_BIN`, or else the line in `CONFER_DSH`, or else 0.2. */
+  dsh?: HostLine
   /** Folder names under `packages/`, or absolute package folders. */
   plugins?: string[]
   script?: Script
@@ -25,6 +28,14 @@ export function packageDirOf(plugin: string): string {
   return resolve(REPO_ROOT, 'packages', plugin)
 }
 
+function chooseHost(line: string | undefined): Pick<DshCommand, 'line'> | DshCommand {
+  const { DSH_BIN, CONFER_DSH } = process.env
+  if (!line && DSH_BIN) return dshAt(DSH_BIN)
+  const chosen = line || CONFER_DSH || '0.2'
+  if (chosen !== '0.1' && chosen !== '0.2') throw new Error(`CONFER_DSH must be 0.1 or 0.2, not "${chosen}".`)
+  return { line: chosen }
+}
+
 /** The real `dsh` with a private home, a scripted model on loopback, and no way out to a provider. */
 export class Host {
   readonly #root = join(realpathSync(tmpdir()), `confer-${randomUUID().slice(0, 8)}`)
@@ -35,6 +46,7 @@ export class Host {
   patch: (PatchRow | string)[]
 
   readonly #options: HostOptions
+  #chosen: ReturnType<typeof chooseHost>
   /** Tarballs by package name. A profile gets them when it is first used. */
   readonly #tarballs = new Map<string, string>()
   readonly #profiles = new Set<Profile>()
@@ -42,11 +54,22 @@ export class Host {
   #prepared: Promise<void> | undefined
   #server: ModelServer | undefined
   #web: WebProcess | undefined
+  #rpc: Rpc | undefined
 
   constructor(options: HostOptions = {}) {
     this.#options = options
+    this.#chosen = chooseHost(options.dsh)
     this.model = new ScriptedModel(options.script)
     this.patch = options.patch ?? []
+  }
+
+  get line(): HostLine {
+    return this.#chosen.line
+  }
+
+  /** The id of the default model. The other is `deepseek-v4-pro`. */
+  get defaultModel(): string {
+    return this.line === '0.2' ? 'deepseek-flash' : 'deepseek-v4-flash'
   }
 
   /** The web app's origin. It stays the same across restarts. */
@@ -62,7 +85,8 @@ export class Host {
   }
 
   get rpc(): Rpc {
-    return new Rpc(this.url, this.workspace)
+    if (!this.#rpc) throw new Error('DSH Web has not been started')
+    return this.#rpc
   }
 
   /** All that the host has printed, over every run. */
@@ -71,21 +95,21 @@ export class Host {
   }
 
   routes(base: string): PluginRoutes {
-    return pluginRoutes(this.url, base)
+    return pluginRoutes(this.url, base, this.rpc.cookie)
   }
 
   /** Builds, packs and installs with `dsh plugin add`. A running host needs a restart to see it. */
   async add(...plugins: string[]): Promise<void> {
     await this.#prepare()
     const tarballs = await this.#pack(plugins)
-    for (const profile of this.#profiles) await this.#dsh().plugin(profile, 'add', ...tarballs)
+    for (const profile of this.#profiles) await (await this.dsh()).plugin(profile, 'add', ...tarballs)
   }
 
   async remove(...plugins: string[]): Promise<void> {
     await this.#prepare()
     const names = plugins.map((plugin) => readManifest(packageDirOf(plugin)).name)
     for (const name of names) if (!this.#tarballs.delete(name)) throw new Error(`${name} is not installed`)
-    for (const profile of this.#profiles) await this.#dsh().plugin(profile, 'remove', ...names)
+    for (const profile of this.#profiles) await (await this.dsh()).plugin(profile, 'remove', ...names)
   }
 
   async dumpConfig(profile: Profile = 'web'): Promise<string> {
@@ -104,7 +128,14 @@ export class Host {
     const port = this.#web ? Number(new URL(this.url).port) : 0
     this.#web = await (await this.#use('web')).web(port)
     this.#processes.push(this.#web)
+    this.#rpc = await Rpc.connect(this.#web.url, this.workspace)
     await this.rpc.createWorkspace()
+  }
+
+  /** Stops the host. From its next start, the same home is opened by this line. */
+  async switchTo(line: HostLine): Promise<void> {
+    await this.stop()
+    this.#chosen = { line }
   }
 
   async stop(): Promise<void> {
@@ -131,7 +162,10 @@ export class Host {
     return this.dispose()
   }
 
-  #dsh(): Dsh {
+  /** The `dsh` command on this home. */
+  async dsh(): Promise<Dsh> {
+    await this.#prepare()
+    const command = 'file' in this.#chosen ? this.#chosen : await findDsh(this.line)
     const env = {
       ...systemEnvironment(),
       // The host reads skills and credentials from the user's home folder.
@@ -142,12 +176,17 @@ export class Host {
       DEEPSEEK_SEARCH_BASE_URL: this.modelUrl,
       ...this.#options.env,
     }
-    return new Dsh({ home: this.home, cwd: this.workspace, env, patch: [...NO_WEB_SEARCH, ...this.patch] })
+    return new Dsh({
+      command,
+      home: this.home,
+      cwd: this.workspace,
+      env,
+      patch: [...noWebSearch(this.line), ...this.patch],
+    })
   }
 
   async #use(profile: Profile): Promise<Dsh> {
-    await this.#prepare()
-    const dsh = this.#dsh()
+    const dsh = await this.dsh()
     if (!this.#profiles.has(profile) && this.#tarballs.size > 0) {
       await dsh.plugin(profile, 'add', ...this.#tarballs.values())
     }
@@ -166,7 +205,7 @@ export class Host {
       mkdirSync(dirname(join(this.workspace, path)), { recursive: true })
       writeFileSync(join(this.workspace, path), text)
     }
-    skipWelcomeNotice(this.home)
+    skipWelcomeNotice(this.home, this.line)
     this.#server = await serveModel(this.model)
     await this.#pack(this.#options.plugins ?? [])
   }

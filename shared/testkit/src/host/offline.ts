@@ -1,11 +1,13 @@
+import type { HostLine } from './find-dsh.ts'
+
 /** One row of a config patch, as in `cordis.patch.yml`. */
 export type PatchRow = Record<string, unknown>
 
-/** Web presets mount their own `web_search`. Without the provider's row it has nothing to call. */
-export const NO_WEB_SEARCH: PatchRow[] = [
-  { id: 'tool-web', disabled: true },
-  { id: 'web-search-deepseek', disabled: true },
-]
+/** Web presets mount their own `web_search`. Without the providers' rows it has nothing to call. */
+export function noWebSearch(line: HostLine): PatchRow[] {
+  const rows = ['tool-web', 'web-search-deepseek', ...(line === '0.2' ? ['web-deepseek-api', 'web-fetch-http'] : [])]
+  return rows.map((id) => ({ id, disabled: true }))
+}
 
 const SYSTEM_VARIABLE = /^(PATH|PATHEXT|SHELL|COMSPEC|SYSTEMROOT|WINDIR|TMPDIR|TEMP|TMP|LANG|LC_\w+|TZ|USER)$/i
 

@@ -3,6 +3,7 @@ import type { CommandResult } from '@deepseek-ai/dsh-commands'
 import type { SessionEvent } from '@deepseek-ai/dsh-session'
 import { readTurn, type Turn } from '../turn.ts'
 import { until } from '../until.ts'
+import { type Dialect, DSH_0_1, DSH_0_2, type Post } from './rpc-dialects.ts'
 
 export interface SessionSpec {
   /** Registered as a workspace if it is not one yet. */
@@ -34,21 +35,40 @@ function eventsOfPrompt(events: SessionEvent[], rpcId: string): SessionEvent[] |
   return events.slice(start, next === -1 ? undefined : next)
 }
 
-/** The API that DSH Web's own client uses. */
+/** The API that DSH Web's own client uses, the same for both host lines. */
 export class Rpc {
+  /** The login, for a `Cookie` header. Empty on a host that has none. */
+  readonly cookie: string
   readonly #origin: string
   readonly #defaultCwd: string
+  readonly #dialect: Dialect
 
-  constructor(url: string, defaultCwd: string) {
-    this.#origin = new URL(url).origin
+  private constructor(origin: string, defaultCwd: string, cookie: string) {
+    this.cookie = cookie
+    this.#origin = origin
     this.#defaultCwd = defaultCwd
+    this.#dialect = cookie ? DSH_0_2 : DSH_0_1
   }
 
-  /** Any method. Throws what the host refuses. */
-  async call<T = unknown>(method: string, payload: object = {}, rpcId: string = randomUUID()): Promise<T> {
+  /** Logs in, if the address that the host printed has a token. */
+  static async connect(url: string, defaultCwd: string): Promise<Rpc> {
+    const { origin, searchParams } = new URL(url)
+    if (!searchParams.has('token')) return new Rpc(origin, defaultCwd, '')
+    const response = await fetch(url, { redirect: 'manual' })
+    const cookie = response.headers.get('set-cookie')?.split(';')[0]
+    if (!cookie) throw new Error(`The host refused its own login address with HTTP ${response.status}`)
+    return new Rpc(origin, defaultCwd, cookie)
+  }
+
+  /** Any method, spelled as on DSH 0.2: `session/cancel`. Throws what the host refuses. */
+  call<T = unknown>(method: string, request: object = {}): Promise<T> {
+    return this.#dialect.call(this.#post, method, request)
+  }
+
+  readonly #post: Post = async <T>(method: string, payload: object, rpcId: string = randomUUID()) => {
     const response = await fetch(`${this.#origin}/api/${method}`, {
       method: 'POST',
-      headers: { 'content-type': 'application/json' },
+      headers: { 'content-type': 'application/json', cookie: this.cookie },
       body: JSON.stringify({ type: 'client-request', rpcId, method, payload }),
     })
     if (!response.ok) throw new Error(`${method} failed with HTTP ${response.status}: ${await response.text()}`)
@@ -58,31 +78,30 @@ export class Rpc {
   }
 
   async createWorkspace(path = this.#defaultCwd): Promise<string> {
-    const { workspace } = await this.call<{ workspace: { workspaceId: string } }>('workspace.create', { path })
+    const { workspace } = await this.call<{ workspace: { workspaceId: string } }>('workspace/create', { path })
     return workspace.workspaceId
   }
 
   async createSession({ cwd, preset, title }: SessionSpec = {}): Promise<string> {
     const workspaceId = await this.createWorkspace(cwd)
-    const { sessionId } = await this.call<{ sessionId: string }>('session.create', { workspaceId, agentPreset: preset })
-    if (title) await this.call('session.rename', { sessionId, title })
+    const { sessionId } = await this.call<{ sessionId: string }>('session/create', { workspaceId, agentPreset: preset })
+    if (title) await this.call('session/rename', { sessionId, title })
     return sessionId
   }
 
   async sessions(): Promise<SessionSummary[]> {
-    return (await this.call<{ items: SessionSummary[] }>('session.list')).items
+    return (await this.call<{ items: SessionSummary[] }>('session/list')).items
   }
 
-  async history(sessionId: string): Promise<SessionEvent[]> {
-    const payload = { sessionId, maxMessages: 100_000 }
-    const { events } = await this.call<{ events: { event: SessionEvent }[] }>('session.history', payload)
-    return events.map(({ event }) => event)
+  /** A child agent's log also needs its parent's id. */
+  history(sessionId: string, parentSessionId?: string): Promise<SessionEvent[]> {
+    return this.#dialect.history(this.#post, sessionId, parentSessionId)
   }
 
   /** Queues a prompt without waiting. Give the result to `waitForTurn`. */
   async send(sessionId: string, text: string): Promise<string> {
     const promptId = randomUUID()
-    await this.call('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text }] }, promptId)
+    await this.#dialect.prompt(this.#post, promptId, { sessionId, mode: 'queue', content: [{ type: 'text', text }] })
     return promptId
   }
 
@@ -105,34 +124,34 @@ export class Rpc {
 
   /** Does what the Stop button does, and waits until the session is idle. */
   async cancel(sessionId: string): Promise<void> {
-    await this.call('session.cancel', { sessionId })
+    await this.call('session/cancel', { sessionId })
     await until('the session to stop', async () => !(await this.#isRunning(sessionId)))
   }
 
   /** Runs a line such as `/review on`. */
   async command(sessionId: string, line: string): Promise<CommandResult> {
-    const args = { agentId: sessionId, line, images: [] }
-    const execution = await this.call<{ result: CommandResult } | undefined>('commands/execute', { args })
+    const args = { agentId: sessionId, line, ...this.#dialect.commandArguments }
+    const execution = await this.call<{ result: CommandResult } | undefined>('commands/execute', args)
     if (!execution) throw new Error(`No command matches ${line}`)
     return execution.result
   }
 
   /** The host also makes this the default for new sessions. */
   async selectModel(sessionId: string, route: { provider: string; model: string; reasoningEffort?: string }) {
-    await this.call('session.selectModel', { sessionId, ...route })
+    await this.call('session/selectModel', { sessionId, ...route })
   }
 
   async settings(namespace: string): Promise<unknown> {
-    const { namespaces } = await this.call<{ namespaces: { ns: string; value: unknown }[] }>('settings.describe')
+    const { namespaces } = await this.call<{ namespaces: { ns: string; value: unknown }[] }>('settings/describe')
     return namespaces.find(({ ns }) => ns === namespace)?.value
   }
 
   async updateSettings(namespace: string, patch: object): Promise<void> {
-    await this.call('settings.update', { ns: namespace, patch })
+    await this.call('settings/update', { ns: namespace, patch })
   }
 
   async resetSettings(namespace: string): Promise<void> {
-    await this.call('settings.replace', { ns: namespace, section: {} })
+    await this.call('settings/replace', { ns: namespace, section: {} })
   }
 
   async #isRunning(sessionId: string): Promise<boolean> {

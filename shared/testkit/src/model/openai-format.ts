@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http'
 import type { TokenUsage, ToolSchema } from '@deepseek-ai/dsh-llm'
-import type { Beat, Content } from './reply.ts'
-import { type RequestFacts, type SeenMessage, seenMessage, toolNameOf } from './request.ts'
+import type { Content, Finish } from './reply.ts'
+import { type RequestFacts, type SeenMessage, seenMessage, SESSION_HEADER, toolNameOf } from './request.ts'
 
 interface ChatMessage {
   role: SeenMessage['role'] | 'developer'
@@ -22,8 +22,6 @@ export interface ChatRequest {
   reasoning_effort?: string
   thinking?: { type: string }
 }
-
-type Finish = Extract<Beat, { kind: 'finish' }>
 
 const FINISH_REASONS = { stop: 'stop', 'tool-calls': 'tool_calls', 'max-tokens': 'length' }
 
@@ -53,7 +51,7 @@ export function readChatRequest(provider: string, body: ChatRequest, headers: In
     temperature: body.temperature,
     effort: body.thinking?.type === 'disabled' ? 'off' : body.reasoning_effort,
     maxTokens: body.max_tokens ?? body.max_completion_tokens,
-    sessionId: headers['x-deepseek-harness-session-id']?.toString(),
+    sessionId: headers[SESSION_HEADER]?.toString(),
     headers,
     raw: body,
   }

@@ -42,6 +42,8 @@ export type Beat =
   | { kind: 'error'; status: number; message: string; retryAfterSeconds?: number }
   | { kind: 'cut' }
 
+export type Finish = Extract<Beat, { kind: 'finish' }>
+
 const DEFAULT_USAGE: TokenUsage = { inputTokens: 100, outputTokens: 20 }
 
 /** Rejects when the signal aborts, however long the promise takes. */

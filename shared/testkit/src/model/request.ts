@@ -1,5 +1,7 @@
 import type { ToolSchema } from '@deepseek-ai/dsh-llm'
 
+export const SESSION_HEADER = 'x-deepseek-harness-session-id'
+
 export interface SeenToolCall {
   id: string
   name: string
@@ -11,7 +13,7 @@ export interface SeenToolResult {
   callId: string
   name: string
   text: string
-  /** Known only in process: the OpenAI format has no such flag. */
+  /** The OpenAI format has no such flag. */
   isError?: boolean
 }
 

@@ -2,8 +2,10 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
+import { messageEvents, type MessagesRequest, readMessagesRequest } from './anthropic-format.ts'
 import { type ChatRequest, completion, contentChunk, finishChunk, readChatRequest } from './openai-format.ts'
-import type { Content } from './reply.ts'
+import type { Content, Finish } from './reply.ts'
+import type { RequestFacts } from './request.ts'
 import type { ScriptedModel } from './scripted-model.ts'
 
 export interface ModelServer {
@@ -16,50 +18,68 @@ function sendJson(response: ServerResponse, status: number, body: unknown): void
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body))
 }
 
-/** Resolves once the event has left, so that a cut cannot overtake it. */
-function sendEvent(response: ServerResponse, data: string): Promise<unknown> {
+/** Resolves once the events have left, so that a cut cannot overtake them. */
+function sendEvents(response: ServerResponse, events: string[]): Promise<unknown> {
   if (!response.headersSent) response.writeHead(200, { 'content-type': 'text/event-stream' })
-  return new Promise((resolve) => response.write(`data: ${data}\n\n`, resolve))
+  return new Promise((resolve) => response.write(events.map((event) => `${event}\n\n`).join(''), resolve))
 }
 
-async function answerChat(model: ScriptedModel, provider: string, request: IncomingMessage, response: ServerResponse) {
-  const caller = new AbortController()
-  response.on('close', () => caller.abort())
-  const body = (await json(request)) as ChatRequest
+/** One request in one wire format. */
+interface Exchange {
+  facts: RequestFacts
+  send(beat: Content | Finish): Promise<unknown> | void
+}
+
+function chatExchange(provider: string, body: unknown, response: ServerResponse): Exchange {
+  const chat = body as ChatRequest
   const sent: Content[] = []
-  for await (const beat of model.respond(readChatRequest(provider, body, request.headers), caller.signal)) {
-    switch (beat.kind) {
-      case 'cut':
-        response.destroy()
-        break
-      case 'error':
-        if (beat.retryAfterSeconds !== undefined) response.setHeader('retry-after', beat.retryAfterSeconds)
-        sendJson(response, beat.status, { error: { message: beat.message } })
-        break
-      case 'finish':
-        if (!body.stream) return sendJson(response, 200, completion(sent, beat))
-        await sendEvent(response, JSON.stringify(finishChunk(beat)))
-        response.end('data: [DONE]\n\n')
-        break
-      default:
-        sent.push(beat)
-        if (body.stream) await sendEvent(response, JSON.stringify(contentChunk(sent)))
-    }
+  return {
+    facts: readChatRequest(provider, chat, response.req.headers),
+    send(beat) {
+      if (beat.kind !== 'finish') sent.push(beat)
+      if (!chat.stream) return beat.kind === 'finish' ? sendJson(response, 200, completion(sent, beat)) : undefined
+      if (beat.kind !== 'finish') return sendEvents(response, [`data: ${JSON.stringify(contentChunk(sent))}`])
+      return sendEvents(response, [`data: ${JSON.stringify(finishChunk(beat))}`, 'data: [DONE]'])
+    },
   }
 }
 
-/** Serves a scripted model as an OpenAI-compatible API on a free loopback port. `modelIds` is what `/models` lists. */
+function messagesExchange(provider: string, body: unknown, response: ServerResponse): Exchange {
+  const eventsOf = messageEvents()
+  const framed = (event: { type: string }) => `event: ${event.type}\ndata: ${JSON.stringify(event)}`
+  return {
+    facts: readMessagesRequest(provider, body as MessagesRequest, response.req.headers),
+    send: (beat) => sendEvents(response, eventsOf(beat).map(framed)),
+  }
+}
+
+async function answer(model: ScriptedModel, { facts, send }: Exchange, response: ServerResponse) {
+  const caller = new AbortController()
+  response.on('close', () => caller.abort())
+  for await (const beat of model.respond(facts, caller.signal)) {
+    if (beat.kind === 'cut') response.destroy()
+    else if (beat.kind === 'error') {
+      if (beat.retryAfterSeconds !== undefined) response.setHeader('retry-after', beat.retryAfterSeconds)
+      sendJson(response, beat.status, { error: { message: beat.message } })
+    } else await send(beat)
+  }
+  response.end()
+}
+
+/**
+ * Serves a scripted model on a free loopback port, in the formats of OpenAI chat and Anthropic Messages. `modelIds` is
+ * what `/models` lists.
+ */
 export async function serveModel(model: ScriptedModel, modelIds = ['main', 'other']): Promise<ModelServer> {
   async function route(request: IncomingMessage, response: ServerResponse) {
     const path = new URL(request.url ?? '/', 'http://127.0.0.1').pathname
     if (path.endsWith('/models')) {
       return sendJson(response, 200, { object: 'list', data: modelIds.map((id) => ({ id, object: 'model' })) })
     }
-    if (!path.endsWith('/chat/completions')) {
-      return sendJson(response, 404, { error: { message: `The scripted model does not serve ${path}` } })
-    }
-    const [name] = path.split('/').slice(1, -2)
-    await answerChat(model, name && name !== 'v1' ? name : 'deepseek-official', request, response)
+    const [, name, endpoint] = /^(?:\/(?!v1\/)([^/]+))?.*\/(chat\/completions|messages)$/.exec(path) ?? []
+    if (!endpoint) return sendJson(response, 404, { error: { message: `The scripted model does not serve ${path}` } })
+    const open = endpoint === 'messages' ? messagesExchange : chatExchange
+    await answer(model, open(name ?? 'deepseek-official', await json(request), response), response)
   }
 
   const server = createServer((request, response) => {

@@ -71,8 +71,8 @@ test('a crashed host comes back at the same address, with its sessions', async (
 })
 
 test('a host that cannot boot says why', async () => {
-  await using broken = new Host({ patch: [{ insert: [{ id: 'missing', name: './no-such-plugin.js' }] }] })
-  await expect(broken.start()).rejects.toThrow('no-such-plugin')
+  await using broken = new Host({ patch: ['no-such-patch.yml'] })
+  await expect(broken.start()).rejects.toThrow('no-such-patch.yml')
 })
 
 test(
