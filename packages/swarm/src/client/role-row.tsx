@@ -32,40 +32,45 @@ export function RoleRow({ role, title, saved, onSaved, onRemove }: RoleRowProps)
   const saveOnEnter = (event: KeyboardEvent) => event.key === 'Enter' && !event.isComposing && canSave && save()
 
   return (
-    <div class="sw-role" role="group" aria-label={session} onKeyDown={(event) => isField(event) && saveOnEnter(event)}>
-      <div class="sw-head">
-        <span class="sw-name">{session}</span>
+    <div
+      class="sw-role cf-item cf-stack"
+      role="group"
+      aria-label={session}
+      onKeyDown={(event) => isField(event) && saveOnEnter(event)}
+    >
+      <div class="cf-inline">
+        <span class="cf-grow">{session}</span>
         {changed && <Badge tone="warning">{t('unsaved')}</Badge>}
-        <span class="sw-end">
-          {changed && (
-            <Button variant="primary" disabled={!canSave} onClick={save}>
-              {t('save')}
-            </Button>
-          )}
-          <Button
-            variant="ghost"
-            icon="close"
-            label={t('remove', { session })}
-            onClick={() => onRemove(role.sessionId)}
-          />
-        </span>
+        {changed && (
+          <Button variant="primary" disabled={!canSave} onClick={save}>
+            {t('save')}
+          </Button>
+        )}
+        <Button
+          variant="ghost"
+          icon="close"
+          label={t('remove', { session })}
+          onClick={() => onRemove(role.sessionId)}
+        />
       </div>
-      <input
-        class="cf-input"
-        value={name}
-        maxLength={40}
-        placeholder={t('name')}
-        aria-label={t('nameOf', { session })}
-        onInput={(event) => setName(event.currentTarget.value)}
-      />
-      <input
-        class="cf-input"
-        value={duty}
-        maxLength={200}
-        placeholder={t('duty')}
-        aria-label={t('dutyOf', { session })}
-        onInput={(event) => setDuty(event.currentTarget.value)}
-      />
+      <div class="cf-inline">
+        <input
+          class="cf-input"
+          value={name}
+          maxLength={40}
+          placeholder={t('name')}
+          aria-label={t('nameOf', { session })}
+          onInput={(event) => setName(event.currentTarget.value)}
+        />
+        <input
+          class="cf-input"
+          value={duty}
+          maxLength={200}
+          placeholder={t('duty')}
+          aria-label={t('dutyOf', { session })}
+          onInput={(event) => setDuty(event.currentTarget.value)}
+        />
+      </div>
       {error && (
         <div class="cf-error" role="alert">
           {error}

@@ -46,7 +46,7 @@ function Roles({ roles, sessions, importProblems, reload }: RolesView & { reload
   }
 
   return (
-    <div class="sw-section">
+    <div class="sw-section cf-stack">
       {importProblems.length > 0 && <Notice tone="warning">{importProblems.join(' ')}</Notice>}
       {roles.map((role) => (
         <RoleRow key={role.sessionId} role={role} title={role.title} saved onSaved={reload} onRemove={remove} />

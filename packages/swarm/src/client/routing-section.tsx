@@ -19,7 +19,7 @@ export function RoutingSection() {
 
   return (
     <Section title={t('routing')} help={t('routingHelp')}>
-      <div class="sw-section">
+      <div class="sw-section cf-stack">
         <div class="cf-inline">
           <Button onClick={start} disabled={rebuild === 'running'}>
             {t('rebuild')}
@@ -47,14 +47,14 @@ function Decisions({ decisions }: { decisions: Decision[] }) {
   const language = useLanguage()
   if (decisions.length === 0) return <div class="cf-hint">{t('noDecisions')}</div>
   return (
-    <dl class="sw-facts">
+    <dl class="sw-decisions">
       {decisions.map(({ at, kind, engine, pick, pickName = pick, confidence, fallback }) => (
-        <>
-          <dt>{formatTime(at, language)}</dt>
-          <dd>
+        <div class="cf-inline">
+          <dt class="cf-hint">{formatTime(at, language)}</dt>
+          <dd class="cf-grow">
             {[t(kind), t(engine), pickName ?? t('none'), confidence?.toFixed(2), fallback].filter(Boolean).join(' · ')}
           </dd>
-        </>
+        </div>
       ))}
     </dl>
   )

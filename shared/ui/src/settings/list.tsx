@@ -43,7 +43,7 @@ export function List({ field, path, drawItem }: EditorProps<ListField> & { drawI
 
   return (
     <div ref={root} class="cf-list" role="group" aria-label={name} data-setting={dotted(path)}>
-      <div class="cf-row-text">
+      <div>
         <div class="cf-inline">
           <span>{name}</span>
           <Reset field={field} path={path} />
@@ -55,32 +55,34 @@ export function List({ field, path, drawItem }: EditorProps<ListField> & { drawI
         const model = valueAt(item, ['model'])
         return (
           <div key={index} class="cf-item" data-invalid={!isValid(field, [item]) || undefined}>
-            <div class="cf-item-head">
+            <div class="cf-item-head cf-inline">
               <button
                 type="button"
-                class="cf-disclosure-head"
+                class="cf-disclosure-head cf-grow"
                 aria-expanded={open === index}
                 onClick={() => setOpen(open === index ? undefined : index)}
               >
                 <Icon name="chevron" />
                 {title.name}
               </button>
-              {typeof model === 'string' && model !== title.name && <span class="cf-hint cf-item-model">{model}</span>}
-              <Button
-                variant="ghost"
-                icon="up"
-                label={t('moveUp', title)}
-                disabled={index === 0}
-                onClick={() => move(index, index - 1)}
-              />
-              <Button
-                variant="ghost"
-                icon="down"
-                label={t('moveDown', title)}
-                disabled={index === items.length - 1}
-                onClick={() => move(index, index + 1)}
-              />
-              <Button variant="ghost" icon="close" label={t('remove', title)} onClick={() => setRemoving(index)} />
+              {typeof model === 'string' && model !== title.name && <span class="cf-hint">{model}</span>}
+              <span>
+                <Button
+                  variant="ghost"
+                  icon="up"
+                  label={t('moveUp', title)}
+                  disabled={index === 0}
+                  onClick={() => move(index, index - 1)}
+                />
+                <Button
+                  variant="ghost"
+                  icon="down"
+                  label={t('moveDown', title)}
+                  disabled={index === items.length - 1}
+                  onClick={() => move(index, index + 1)}
+                />
+                <Button variant="ghost" icon="close" label={t('remove', title)} onClick={() => setRemoving(index)} />
+              </span>
             </div>
             {removing === index && (
               <div class="cf-item-confirm cf-inline" role="alert">

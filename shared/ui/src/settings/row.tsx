@@ -29,7 +29,7 @@ export function SettingRow({ field, path, wide, missing, children }: RowProps) {
 
   return (
     <div class="cf-row" data-wide={wide || undefined} data-setting={dotted(path)}>
-      <div class="cf-row-text">
+      <div>
         <div class="cf-inline">
           <label for={id}>{field.label[language]}</label>
           <Reset field={field} path={path} />

@@ -13,7 +13,7 @@ export function Status() {
         {({ features }) =>
           features.map(({ name, detail, available }) => (
             <div class="cf-row">
-              <div class="cf-row-text">
+              <div>
                 {name[language]}
                 <div class="cf-hint">{detail[language]}</div>
               </div>

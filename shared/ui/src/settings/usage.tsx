@@ -60,8 +60,8 @@ function Totals({ days }: { days: Days }) {
               <span class="cf-swatch" data-series={whose} />
               {t(whose)}
             </th>
-            <Total parts={days.slice(-1).map((day) => day[whose])} />
-            <Total parts={days.map((day) => day[whose])} />
+            <Total label={t('today')} parts={days.slice(-1).map((day) => day[whose])} />
+            <Total label={t('month')} parts={days.map((day) => day[whose])} />
           </tr>
         ))}
       </tbody>
@@ -69,11 +69,12 @@ function Totals({ days }: { days: Days }) {
   )
 }
 
-function Total({ parts }: { parts: UsageTotals[] }) {
+/** `label` stands in for the column's heading where the table is stacked. */
+function Total({ label, parts }: { label: string; parts: UsageTotals[] }) {
   const t = useText()
   const sum = (key: keyof UsageTotals) => parts.reduce((total, part) => total + part[key], 0)
   return (
-    <td>
+    <td data-label={label}>
       {t('tokens', { count: formatTokens(sum('tokens')) })}
       <div class="cf-hint">{t('calls', { calls: sum('calls'), cached: formatTokens(sum('cachedTokens')) })}</div>
     </td>

@@ -47,8 +47,8 @@ export function Samples() {
             ) : (
               <Disclosure summary={t('tally', shadow)}>
                 {shadow.samples.slice(0, SAMPLES_SHOWN).map(({ question, provider, reason, escalated }) => (
-                  <div class="ag-sample">
-                    <span title={question}>{question}</span>
+                  <div class="ag-sample cf-inline">
+                    <span class="cf-grow">{question}</span>
                     <Badge tone={escalated ? 'success' : 'neutral'}>{`${provider} · ${reason}`}</Badge>
                   </div>
                 ))}

@@ -18,8 +18,8 @@ export function Starter({ onCreated }: { onCreated(): void }) {
   }
 
   return (
-    <div class="ag-starter">
-      <span class={error ? 'cf-error' : 'cf-hint'} aria-live="polite">
+    <div class="ag-starter cf-inline">
+      <span class={`cf-grow ${error ? 'cf-error' : 'cf-hint'}`} aria-live="polite">
         {error ?? t('starterHelp')}
       </span>
       <Button variant="primary" disabled={busy} onClick={create}>
