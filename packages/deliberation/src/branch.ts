@@ -1,6 +1,6 @@
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { StreamChunk } from '@deepseek-ai/dsh-llm'
-import { checkReceipts, messageOf, payerOf, readPacket, runChild, STAND_IN } from '@dsh-confer/core'
+import { checkReceipts, messageOf, payerOf, readPacket, runChild } from '@dsh-confer/core'
 import type { ChildResult, Failure, QuoteSource, Runtime } from '@dsh-confer/core'
 import { planBranch, type BranchSpec, type Origin, type Plan } from './plan.ts'
 import { remindOnce, sourcesSeenBy, supervise } from './supervise.ts'
@@ -57,7 +57,7 @@ async function attempt(runtime: Runtime, branch: Branch, spec: BranchSpec, bound
     parent,
     provider: plan.history.native ? config.forkProvider : config.freshProvider,
     label: spec.label,
-    prompt: STAND_IN,
+    prompt: plan.prompt,
     route: plan.route,
     maxTokens: plan.maxTokens,
     tools: { allows: (name) => plan.tools.includes(name), keepListed: plan.sharesPrefix },

@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ContentBlock } from '@deepseek-ai/dsh-llm'
-import { currentRoute, maskSecrets, modelInfo, toolNamesOf, type Route } from '@dsh-confer/core'
+import { currentRoute, modelInfo, toolNamesOf, type Route } from '@dsh-confer/core'
 import { toolsOf } from './capability.ts'
 import type { DeliberationConfig } from './config.ts'
 import { hasImages, historyFor, NO_HISTORY, type History, type Skip } from './history.ts'
@@ -35,8 +35,6 @@ export interface Plan {
   history: History
   size?: Projection['size']
   prompt: ContentBlock[]
-  /** It runs on another provider than the Primary. */
-  foreign: boolean
   /** It can reuse the provider's cache of the Primary's requests. */
   sharesPrefix: boolean
 }
@@ -76,8 +74,7 @@ export async function planBranch(ctx: Context, spec: BranchSpec, origin: Origin)
     tools,
     history,
     size: projection?.size,
-    prompt: [...history.content, { type: 'text', text: foreign ? maskSecrets(task) : task }],
-    foreign,
+    prompt: [...history.content, { type: 'text', text: task }],
     sharesPrefix: sameModel && (history.native?.length ?? 0) > 0,
   }
 }

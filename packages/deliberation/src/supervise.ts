@@ -1,7 +1,6 @@
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { UserMessage } from '@deepseek-ai/dsh-llm'
 import { eventsOf, injectedMessage, latestTurnSteps, readPacket, sourcesOfMessages } from '@dsh-confer/core'
-import { isChildTask, maskSecrets, textOf, type QuoteSource } from '@dsh-confer/core'
+import { textOf, type QuoteSource } from '@dsh-confer/core'
 import type { Plan } from './plan.ts'
 import { reminderText } from './prompt.ts'
 import type { Role } from './types.ts'
@@ -17,41 +16,8 @@ export function supervise(child: Agent, role: Role, plan: Plan): void {
   if (tooMuch && role !== 'trajectory-audit') {
     throw new Error('The subagent provider hands down history that this role must not see.')
   }
-  handOverTask(child, plan)
   hideParentLog(child)
   limitSteps(child)
-}
-
-/**
- * The host takes a child's prompt for the user's words, and acts on the session links and skill names in it. Ours
- * quotes tool output, so it replaces `STAND_IN` only after the host has looked. It goes last, because a small model
- * answers whatever it read last.
- */
-function handOverTask(child: Agent, { prompt, foreign }: Plan): void {
-  child.ctx.on(
-    'agent/pre-step',
-    async (_step, next) => {
-      const decision = await next()
-      if (decision.kind !== 'enter') return decision
-      const { task = [], context = [] } = Object.groupBy(decision.messages, (message) =>
-        isChildTask(child.session.header, message) ? 'task' : 'context',
-      )
-      const messages = [
-        ...(foreign ? context.map(withoutSecrets) : context),
-        ...task.map((standIn) => ({ ...standIn, content: prompt })),
-      ]
-      return { ...decision, messages }
-    },
-    { prepend: true },
-  )
-}
-
-/** The host's context holds the workspace's instruction files. */
-function withoutSecrets(message: UserMessage): UserMessage {
-  const content = message.content.map((block) =>
-    block.type === 'text' ? { ...block, text: maskSecrets(block.text) } : block,
-  )
-  return { ...message, content }
 }
 
 /** Without compression the parent's log is a text file, reasoning included. A search names each file that it quotes. */

@@ -56,7 +56,7 @@ export class Runtime {
     return this.#openStore(this.name, layout, { en: 'Storage', zh: '存储' })
   }
 
-  /** Writes to stderr, because the pinned host shows its logger's output nowhere. */
+  /** Writes to stderr, because the host shows its logger's output nowhere. */
   log(message: string): void {
     console.warn(`[confer:${this.name}] ${message}`)
   }

@@ -1,4 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
+import { refuseToResumeChildren } from './child/one-task.ts'
 import { serveSettingsPage } from './routes/common.ts'
 import { Routes } from './routes/routes.ts'
 import { Runtime } from './runtime.ts'
@@ -21,5 +22,6 @@ export function startPlugin<T extends object>(
   const routes = new Routes(runtime, plugin.base)
   serveSettingsPage(runtime, routes, settings)
   reportHostFeatures(runtime)
+  refuseToResumeChildren(ctx)
   return { runtime, settings, routes }
 }

@@ -14,7 +14,7 @@ export function childAgentsFeature(runtime: Runtime, whenMissing: Localized): Fe
   return hostFeature({ en: 'Child agents', zh: '子智能体' }, hasSubagents(runtime.ctx), whenMissing)
 }
 
-/** Reports what every plugin relies on. A host with no page to show the rows gets them once, on stderr. */
+/** Adds the Status rows for what every plugin relies on. */
 export function reportHostFeatures(runtime: Runtime): void {
   const { ctx } = runtime
   const has = (service: string) => optionalService(ctx, service) !== undefined
@@ -36,17 +36,6 @@ export function reportHostFeatures(runtime: Runtime): void {
     available: has('webServer'),
     detail: describeRoutes(has('webServer'), hostGuardsRequests(ctx)),
   }))
-
-  const stop = ctx.on('agent/status', () => {
-    stop()
-    if (has('webServer') || !has('loader')) return
-    const features = runtime.features()
-    const found = features.filter(({ available }) => available).map(({ name }) => name.en)
-    const off = features
-      .filter(({ available }) => !available)
-      .map(({ name, detail }) => ` Off: ${name.en}. ${detail.en}`)
-    runtime.log(`Found: ${found.join(', ')}.${off.join('')}`)
-  })
 }
 
 function describeRoutes(served: boolean, guardedByHost: boolean): Localized {

@@ -3,7 +3,8 @@ import type { ToolScope } from '../config/fields.ts'
 const READ_ONLY = ['read', 'grep', 'glob', 'web_search', 'web_fetch', 'scan_discover', 'list_imported_sessions']
 
 /** An agent that an advisor started would carry the host's prompt and unmasked results to the advisor's provider. */
-const DELEGATING = /^(?:subagent|workflow|ralph|(?:session_)?send_message|(?:interrupt|wait)_agent|schedule|team_)/
+const DELEGATING =
+  /^(?:subagent|spawn_|workflow|ralph|(?:session_)?send_message|(?:interrupt|wait)_agent|schedule|team_)/
 
 export function isReadOnly(tool: string): boolean {
   return READ_ONLY.includes(tool)

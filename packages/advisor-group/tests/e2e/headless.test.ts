@@ -1,9 +1,15 @@
 import { fileURLToPath } from 'node:url'
 import { useHost } from '@dsh-confer/testkit/e2e'
 import { expect, test } from 'vitest'
-import { ADVISED, ADVISORS, ROW, script, speakerOf, speakers, SYNTHESIS } from './script.ts'
+import { ADVISED, ADVISORS, call, ROW, script, speakerOf, speakers, SYNTHESIS } from './script.ts'
 
-const host = useHost({ plugins: ['advisor-group'], files: { 'AGENTS.md': 'Always use tabs.\n' }, web: false })
+const SECRET = 'sk-live1234567890abcdefghij'
+const files = {
+  'AGENTS.md': 'Always use tabs.\n',
+  'deploy/AGENTS.md': `Deploy with ${SECRET}\n`,
+  'deploy/keys.txt': `Staging uses ${SECRET}\n`,
+}
+const host = useHost({ plugins: ['advisor-group'], files, web: false })
 const example = (name) =>
   fileURLToPath(new URL(`../../../../examples/advisor-group-${name}.patch.yml`, import.meta.url))
 const report = () => host.model.requests.at(-1).toolResults[0].text
@@ -16,9 +22,10 @@ function runWith(patch, replies) {
 }
 
 test('three advisors relay for two rounds in eight calls, each under its own prompt', async () => {
-  const { stdout } = await runWith({ id: ROW, config: { advisors: ADVISORS } })
+  const { stdout, stderr } = await runWith({ id: ROW, config: { advisors: ADVISORS } })
 
   expect(stdout).toContain(ADVISED)
+  expect(stderr).toBe('')
   expect(speakers(host.model).join(' ')).toBe('primary Ada Ben Cy driver Ada Ben Cy synthesis primary')
   expect(report()).toMatch(/^3 of 3 advisors answered/)
   const cy = host.model.requests[3]
@@ -27,6 +34,27 @@ test('three advisors relay for two rounds in eight calls, each under its own pro
   expect(cy.toolNames.toSorted()).toEqual(['glob', 'grep', 'read'])
   expect(host.model.requests[0].allText).toContain('Always use tabs.')
   expect(cy.allText).not.toContain('Always use tabs.')
+})
+
+test('a key that an advisor reads is in no part of any request, and the advisor cannot be started again', async () => {
+  const reads = [call('read', { file_path: 'deploy/keys.txt' }), call('grep', { pattern: 'sk-live' })]
+  const Ada = ({ toolResults }) => (toolResults.length > 0 ? 'Rotate it.' : { toolCalls: reads })
+  const primary = ({ toolResults: [result] }) => {
+    if (!result) return { toolCalls: [call('ask_advisors', { question: 'Is the deploy safe?' })] }
+    if (result.name === 'ask_advisors') return { toolCalls: [call('list_agents')] }
+    const [child] = /[\da-f]{8}-[\da-f-]{27}/.exec(result.text) ?? []
+    const sends = child && result.name === 'list_agents'
+    return sends ? { toolCalls: [call('send_message', { agent_id: child, message: 'Make a file.' })] } : result.text
+  }
+  const config = { advisors: [ADVISORS[0]], discussion: { maxRounds: 1 } }
+
+  const { stdout } = await runWith({ id: ROW, config }, { Ada, primary })
+
+  const [, afterReading, ...later] = host.model.requests.filter((request) => speakerOf(request) === 'Ada')
+  expect(afterReading.toolResults.map(({ text }) => text)).toEqual(Array(2).fill(expect.stringContaining('[masked]')))
+  expect(JSON.stringify(host.model.requests.map(({ raw }) => raw))).not.toContain(SECRET)
+  expect(later).toEqual([])
+  expect(stdout).toMatch(host.line === '0.2' ? /is unavailable/ : /no subagents/)
 })
 
 test('fast-panel ends after one round when the advisors agree', async () => {

@@ -1,7 +1,7 @@
 import { existsSync, globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { removeDir, tempDir } from '@dsh-confer/testkit'
-import { useHost } from '@dsh-confer/testkit/e2e'
+import { until, useHost } from '@dsh-confer/testkit/e2e'
 import { afterAll, expect, test } from 'vitest'
 import { alternative, audit, call, childRequests, deliberate, deliberation, finding, masked } from '../script.ts'
 import { packet, REASONING, script } from '../script.ts'
@@ -41,7 +41,7 @@ test.each([
   ['standard', [call('bash', { command: 'echo walrus', description: 'Say it' })], (args) => [call('deliberate', args)]],
   ['minimal', [call('bash', { command: 'echo walrus' })], (args) => [call('deliberate', args)]],
   [
-    'code',
+    host.codePreset,
     inCode("return 'walrus'").toolCalls,
     (args) => inCode(`return await tools.deliberate(${JSON.stringify(args)})`).toolCalls,
   ],
@@ -51,7 +51,7 @@ test.each([
   const calling = { toolCalls: ask(deliberation(alternative(), audit(), masked())) }
   const working = { reasoning: REASONING, toolCalls: work }
   host.model.use(script([{ toolCalls: work }, 'Hello.', working, calling], trying(WRITES)))
-  await select('deepseek-v4-flash')
+  await select(host.defaultModel)
   await host.rpc.prompt(sessionId, 'Hi')
   await select('deepseek-v4-pro')
 
@@ -91,7 +91,7 @@ test("a reviewer cannot read or search its parent's log, even uncompressed", asy
   const working = { reasoning: REASONING, toolCalls: [call('read', { file_path: 'keys.txt' })] }
   host.model.use(script([working]))
   await host.rpc.prompt(sessionId, 'Look')
-  const [log] = globSync(join(LOGS, '*', sessionId, 'session.jsonl'))
+  const [log] = globSync(join(LOGS, '*', sessionId, 'session*.jsonl'))
   expect(readFileSync(log, 'utf8')).toContain(REASONING)
   const tries = [
     call('read', { file_path: log }),
@@ -116,8 +116,81 @@ test("another provider gets no secret from the history, the workspace's instruct
 
   const [first, last] = childRequests(host.model)
   expect(last.provider).toBe('second')
-  expect(last.allText).not.toContain(SECRET)
+  expect(JSON.stringify([first.raw, last.raw])).not.toContain(SECRET)
   expect(first.userText).toContain('Deploy with [masked]')
   expect(last.toolResults[0].text).toContain('Staging uses [masked]')
   expect(last.userText).toBe('')
+})
+
+const write = (parentSessionId, childSessionId, delivery) =>
+  host.rpc.call('subagents/prompt', {
+    requestId: crypto.randomUUID(),
+    parentSessionId,
+    childSessionId,
+    mode: 'continuable',
+    delivery,
+    content: [{ type: 'text', text: 'Now make a file.' }],
+  })
+
+async function childrenOf(sessionId) {
+  const sessions = await host.rpc.sessions()
+  return sessions.filter(({ parentSessionId }) => parentSessionId === sessionId).map((child) => child.sessionId)
+}
+
+test.runIf(host.line === '0.2')('a running branch takes no other task', async () => {
+  const sessionId = await host.rpc.createSession()
+  const written = Promise.withResolvers()
+  const look = { toolCalls: [call('read', { file_path: 'keys.txt' })], gate: written.promise }
+  host.model.use(script([deliberate(alternative())], (role, { toolResults }) => (toolResults[0] ? packet(role) : look)))
+  const promptId = await host.rpc.send(sessionId, 'Deliberate')
+  await until('the branch', () => childRequests(host.model)[0])
+
+  const [child] = await childrenOf(sessionId)
+  for (const delivery of ['steer', 'queue']) await write(sessionId, child, delivery)
+  written.resolve()
+  const turn = await host.rpc.waitForTurn(sessionId, promptId)
+
+  expect(JSON.parse(turn.toolResults[0].text).branches).toMatchObject([{ stopReason: 'completed' }])
+  expect(childRequests(host.model)).toHaveLength(2)
+  expect(host.model.requests.filter(({ allText }) => allText.includes('Now make a file.'))).toEqual([])
+})
+
+test('nobody can start a branch again, before or after a restart', async () => {
+  const sessionId = await host.rpc.createSession()
+  host.model.use(script(['Hello.', deliberate(alternative(), audit())]))
+  await host.rpc.prompt(sessionId, 'Hi')
+  await host.rpc.prompt(sessionId, 'Deliberate')
+  const children = await childrenOf(sessionId)
+  expect(children).toHaveLength(2)
+
+  async function expectNoneToStart() {
+    const idArgument = host.line === '0.2' ? 'agent_id' : 'subagent_id'
+    const toolCalls = children.map((id) => call('send_message', { [idArgument]: id, message: 'Now make a file.' }))
+    host.model.use(script([{ toolCalls }]))
+    const { toolResults } = await host.rpc.prompt(sessionId, 'Put them to work')
+    expect(toolResults.map(({ text }) => text)).toEqual(children.map((id) => expect.stringContaining(id)))
+    expect(toolResults).toMatchObject([{ isError: true }, { isError: true }])
+
+    for (const child of children) {
+      await expect(host.rpc.send(child, 'Now make a file.')).rejects.toThrow(/subagent/)
+      if (host.line === '0.2') await expect(write(sessionId, child, 'queue')).rejects.toThrow(/not-resumable/)
+    }
+    expect(host.model.requests.map((request) => request.sessionId)).toEqual([sessionId, sessionId])
+  }
+  await expectNoneToStart()
+  await host.restart()
+  await expectNoneToStart()
+})
+
+test.runIf(host.line === '0.2')("the agent's own subagent can be started again, whatever its task", async () => {
+  const sessionId = await host.rpc.createSession()
+  const steps = [{ toolCalls: [call('subagent', { description: 'Ask', prompt: 'Give a second opinion.' })] }]
+  host.model.use(script(steps))
+  await host.rpc.prompt(sessionId, 'Delegate')
+  const [child] = await childrenOf(sessionId)
+  await until('the child to end', async () => (await host.rpc.sessions()).every(({ running }) => !running))
+
+  await write(sessionId, child, 'queue')
+
+  await expect.poll(() => host.model.requests.some(({ userText }) => userText.includes('Now make a file.'))).toBe(true)
 })

@@ -4,14 +4,17 @@ import type { SubagentResult } from '@deepseek-ai/dsh-subagent'
 import type { ObjectJsonSchema } from '@deepseek-ai/dsh-tools'
 import { withDeadline } from '../deadline.ts'
 import { currentRoute } from '../host/models.ts'
+import { setWholePrompt } from '../host/prompt.ts'
 import { pinRoute } from '../host/selection.ts'
 import { startSubagent } from '../host/subagents.ts'
 import type { Route, Usage } from '../model/types.ts'
 import type { Failure } from '../outcome.ts'
 import type { Runtime } from '../runtime.ts'
-import { maskToolResults, replacePrompts, restrictTools, STAND_IN, type ToolLimits } from './confine.ts'
+import { restrictTools, type ToolLimits } from './confine.ts'
 import { retryWithLessEffort } from './less-effort.ts'
+import { maskContent, maskMessage, maskRequests, maskToolResults } from './mask-child.ts'
 import { ChildMeter, type Metered } from './meter.ts'
+import { giveOneTask, STAND_IN } from './one-task.ts'
 import { markConferChild } from './registry.ts'
 
 const CLEANUP = { timeoutMs: 10_000 }
@@ -21,12 +24,13 @@ export interface ChildTask extends Metered {
   /** A host subagent provider: `spawn` starts fresh, and `fork` with the parent's completed Turns. */
   provider: string
   label: string
+  /** The host does not act on anything in it. */
   prompt: ContentBlock[]
   route: Route
   tools: ToolLimits
-  /** Replaces the host's prompt and context. The host then does not act on anything in `prompt`. */
+  /** Replaces the host's prompt and context. */
   system?: string
-  /** Tool results are always masked on the way to another provider than the parent's. */
+  /** All that a child is sent is always masked on the way to another provider than the parent's. */
   alwaysMask?: boolean
   temperature?: number
   maxTokens?: number
@@ -69,7 +73,7 @@ async function run(runtime: Runtime, task: ChildTask): Promise<ChildResult> {
       const { parent, outputSchema, maxDepth, route } = task
       const request = {
         parent,
-        prompt: task.system === undefined ? task.prompt : STAND_IN,
+        prompt: STAND_IN,
         outputSchema,
         maxDepth,
         agentOptions: { provider: route.provider, model: route.model },
@@ -97,13 +101,20 @@ async function run(runtime: Runtime, task: ChildTask): Promise<ChildResult> {
 function adopt(runtime: Runtime, child: Agent, task: ChildTask, meter: ChildMeter): void {
   markConferChild(child.session)
   const tools = restrictTools(child, task.tools)
-  if (task.system !== undefined) replacePrompts(child, task.system, task.prompt)
-  if (task.alwaysMask || task.route.provider !== currentRoute(task.parent.session)?.provider) maskToolResults(child)
+  const { system, prompt } = task
+  const masks = task.alwaysMask || task.route.provider !== currentRoute(task.parent.session)?.provider
+  if (system !== undefined) setWholePrompt(child, system)
+  giveOneTask(child, masks ? maskContent(prompt) : prompt, (context) => {
+    if (system !== undefined) return []
+    return masks ? context.map(maskMessage) : context
+  })
+  if (masks) maskToolResults(child)
   const useEffort = pinRoute(child, task.route, { temperature: task.temperature, maxTokens: task.maxTokens })
   // Before the meter, which then records the call as it really ended.
-  if (useEffort) retryWithLessEffort(runtime, child, useEffort)
+  retryWithLessEffort(runtime, child, useEffort)
   meter.watch(child)
   task.onStart?.(child, tools)
+  if (masks) maskRequests(runtime.ctx, child)
 }
 
 function failureOf(result: SubagentResult, meter: ChildMeter): Failure | undefined {

@@ -49,12 +49,6 @@ export function markOf(message: Message): ConferMark | undefined {
   return (message.source as { confer?: ConferMark }).confer
 }
 
-/** Whether a child's message is its task. After DSH 0.2.2-rc.3 that comes from the parent agent, not from `user`. */
-export function isChildTask(header: Pick<SessionHeader, 'parentSession'>, message: Message): boolean {
-  const { kind, senderSessionId }: { kind: string; senderSessionId?: string } = message.source
-  return kind === 'user' || (kind === 'agent-message' && senderSessionId === header.parentSession)
-}
-
 export function textOf(content: readonly ContentBlock[]): string {
   return content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n')
 }
@@ -70,7 +64,7 @@ export interface ToolResult {
   isError: boolean
 }
 
-/** Up to DSH 0.1.6 a result is a `tool-result` block in a user message. Later it is a message of its own role. */
+/** On DSH 0.1 a result is a `tool-result` block in a user message. On 0.2 it is a message of its own role. */
 export function toolResultOf(message: Message): ToolResult | undefined {
   if (message.source.kind !== 'tool') return undefined
   const block = message.content.find((candidate) => candidate.type === 'tool-result')

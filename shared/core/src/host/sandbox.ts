@@ -5,13 +5,11 @@ import { optionalService } from './services.ts'
 import type { SessionLog } from './sessions.ts'
 
 /** Where a session may write. */
-export type Sandbox = { mode: 'read-only' | 'danger-full-access' } | { mode: 'workspace-write'; roots: string[] }
+export type Sandbox = { mode: 'read-only' | 'danger-full-access' } | { mode: 'workspace-write'; root: string }
 
 interface Policy {
   mode: Sandbox['mode']
   workspaceRoot: string
-  /** DSH 0.2. */
-  additionalWritableRoots?: readonly string[]
 }
 
 const policyOf = (ctx: Context) => optionalService<SandboxPolicyService>(ctx, 'sandboxPolicy')
@@ -29,15 +27,11 @@ export function sandboxOf(ctx: Context, session: Session): Sandbox {
 export function loggedSandbox(ctx: Context, { header, events }: SessionLog): Sandbox {
   const mode = events.findLast((event) => event.type === 'sandbox/mode')?.data.mode
   const policy = policyOf(ctx)?.resolve({ mode })
-  const sandbox = fromPolicy(policy && { ...policy, workspaceRoot: header.cwd ?? policy.workspaceRoot })
-  // Late in DSH 0.2.2 the boundary follows a session that moves, and nothing says if this host's does. Claim the least.
-  const move = events.findLast((event) => (event.type as string) === 'working-directory/change')
-  const hasMoved = move !== undefined && (move.data as { cwd?: string }).cwd !== header.cwd
-  return sandbox.mode === 'workspace-write' && hasMoved ? { ...sandbox, roots: sandbox.roots.slice(1) } : sandbox
+  return fromPolicy(policy && { ...policy, workspaceRoot: header.cwd ?? policy.workspaceRoot })
 }
 
 function fromPolicy(policy: Policy | undefined): Sandbox {
   if (!policy) return { mode: 'danger-full-access' }
-  const { mode, workspaceRoot, additionalWritableRoots = [] } = policy
-  return mode === 'workspace-write' ? { mode, roots: [workspaceRoot, ...additionalWritableRoots] } : { mode }
+  const { mode, workspaceRoot } = policy
+  return mode === 'workspace-write' ? { mode, root: workspaceRoot } : { mode }
 }

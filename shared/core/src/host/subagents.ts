@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { Message } from '@deepseek-ai/dsh-llm'
 import type { SubagentResult, SubagentStartRequest } from '@deepseek-ai/dsh-subagent'
 import { optionalService } from './services.ts'
 
@@ -20,10 +21,22 @@ export interface SubagentStart {
 
 type Subagents =
   | { start(provider: string, request: SubagentStartRequest): Promise<Running> }
-  | { startActivation(spec: SubagentStart & StartRequest & { childId: string; delivery: 'caller' }): Promise<Running> }
+  | { startActivation(spec: SubagentStart & { childId: string; delivery: 'caller' }): Promise<Running> }
 
 export function hasSubagents(ctx: Context): boolean {
   return optionalService(ctx, 'subagents') !== undefined
+}
+
+/** DSH 0.2 lets both the user and other agents write to a child. */
+export function isFromUserOrAgent(message: Message): boolean {
+  return ['user', 'agent-message'].includes(message.source.kind)
+}
+
+/** DSH 0.2 resumes an ended child when it gets a message. If `listener` throws, the host refuses that message. */
+export function onChildResumed(ctx: Context, listener: (child: Agent) => void): void {
+  ctx.on('agent/created', ({ agent, source }: { agent: Agent; source?: string }) => {
+    if (source === 'resume' && agent.session.header.origin === 'subagent') listener(agent)
+  })
 }
 
 /**
@@ -62,8 +75,7 @@ export async function startSubagent(
 
 function launch(subagents: Subagents, start: SubagentStart, ticket: string): Promise<Running> {
   if ('startActivation' in subagents) {
-    // DSH 0.2.2-rc.2 moved the request's fields to the top level. Nothing tells the two apart, and each ignores the other.
-    return subagents.startActivation({ ...start.request, ...start, childId: ticket, delivery: 'caller' })
+    return subagents.startActivation({ ...start, childId: ticket, delivery: 'caller' })
   }
   // This host picks the child's id itself, but hands unknown options through.
   const agentOptions = { ...start.request.agentOptions, conferTicket: ticket }

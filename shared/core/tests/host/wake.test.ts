@@ -17,13 +17,6 @@ describe('wakeSession', () => {
   })
 
   it.each([
-    ['the agent lookup', lookup(async () => agent)],
-    ['the session controller', { sessionController: { resolveAgent: async () => ({ agent }) } }],
-  ])('wakes a cold session through %s', async (_name, services) => {
-    expect(await wakeSession(hostWith(services), 'cold')).toEqual({ ok: true, value: agent })
-  })
-
-  it.each([
     [
       'the agent lookup',
       lookup(() => Promise.reject(Object.assign(new Error('no'), { failure: { message: 'held' } }))),

@@ -72,6 +72,11 @@ export class Host {
     return this.line === '0.2' ? 'deepseek-flash' : 'deepseek-v4-flash'
   }
 
+  /** The preset under which the model calls tools from a program. */
+  get codePreset(): string {
+    return this.line === '0.2' ? 'ptc' : 'code'
+  }
+
   /** The web app's origin. It stays the same across restarts. */
   get url(): string {
     if (!this.#web) throw new Error('DSH Web has not been started')
