@@ -1,4 +1,5 @@
 import type { Options } from 'tsup'
+import { markedLexerOnly } from './scripts/build/marked-lexer.ts'
 import { writeNotices } from './scripts/build/notices.ts'
 
 /** The only modules that both host lines hand to a client bundle. Requiring another breaks the whole app. */
@@ -30,7 +31,7 @@ export function pluginBuild(packageName: string, serverEntries = ['src/index.ts'
     esbuildOptions(options) {
       options.charset = 'utf8'
     },
-    esbuildPlugins: [writeNotices('lib/client.LICENSES.txt')],
+    esbuildPlugins: [markedLexerOnly, writeNotices('lib/client.LICENSES.txt')],
     external: HOST_CLIENT_MODULES,
     banner: {
       js: `window.__ModuleLoader__.load({id:"${packageName}",factory(require){const module={exports:{}},exports=module.exports;`,
