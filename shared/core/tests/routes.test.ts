@@ -69,3 +69,19 @@ test('a poll carries the value only when it has changed', () => {
   expect(liveUpdate({ n: 1 }, false, cursor)).toEqual({ cursor, running: false })
   expect(liveUpdate({ n: 2 }, true, cursor).value).toEqual({ n: 2 })
 })
+
+test('one request reads many routes, each of which fails alone, and none of which acts', async () => {
+  const { host, routes } = await mount({ web: true })
+  routes.get('word', v.object({ id: v.string() }), ({ id }) => ({ id }))
+  routes.post('act', v.object({}), () => ({}))
+  const api = host.routes('probe')
+
+  const { body } = await api.post('read-many', { paths: ['word?id=a%20b', 'word', 'act'] })
+
+  expect(body.results).toEqual([
+    { ok: true, value: { id: 'a b' } },
+    { ok: false, status: 400, error: 'Invalid id: it is missing.' },
+    { ok: false, status: 404, error: 'There is no such route.' },
+  ])
+  expect((await api.post('read-many', { paths: Array(101).fill('word?id=a') })).status).toBe(400)
+})

@@ -54,7 +54,7 @@ export function createPoller<T>(api: Api, path: string, merge?: Merge<T>): Polle
     owed = inFlight || document.hidden
     if (owed) return
     inFlight = true
-    const result = await api.get<LiveUpdate<T>>(withCursor(path, cursor))
+    const result = await api.poll<LiveUpdate<T>>(withCursor(path, cursor))
     inFlight = false
     if (result.ok) accept(result.value)
     else fail(result)

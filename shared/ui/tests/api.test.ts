@@ -37,3 +37,14 @@ test('names a reply that is a page, as when the server half is not loaded', asyn
   serve({ 'boot-token': () => new Response('<html>') })
   expect((await createApi('dsh-demo').get('echo')).error).toMatch('boot-token did not answer with JSON')
 })
+
+test('polls made together share requests, and each gets its own reply', async () => {
+  const requestsTo = serve({
+    'read-many': ({ body }) => ({ results: body.paths.map((value) => ({ ok: true, value })) }),
+  })
+  const api = createApi('dsh-demo')
+  const paths = Array.from({ length: 150 }, (_, index) => `marks?id=${index}`)
+  const results = await Promise.all(paths.map((path) => api.poll(path)))
+  expect(results.map(({ value }) => value)).toEqual(paths)
+  expect(requestsTo('read-many')).toHaveLength(2)
+})

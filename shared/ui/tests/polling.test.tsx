@@ -14,7 +14,7 @@ const failure = (status) => ({ ok: false, status, error: 'failed' })
 function follow(replies, { active = false, merge } = {}) {
   const get = vi.fn(async () => (replies.length > 1 ? replies.shift() : replies[0]))
   const notify = vi.fn()
-  const poller = createPoller({ get }, 'live?id=1', merge)
+  const poller = createPoller({ poll: get }, 'live?id=1', merge)
   const stop = poller.watch({ active, notify })
   onTestFinished(stop)
   return { get, notify, poller, stop }

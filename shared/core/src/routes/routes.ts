@@ -15,9 +15,12 @@ interface Route {
   /** Has no content and does nothing, so it needs no token. Its replies have no `ok`. */
   public?: boolean
   serve(input: unknown, response: ServerResponse): Promise<void> | void
+  /** The reply of a JSON route. */
+  reply?(input: unknown): Promise<object>
 }
 
 export const NO_INPUT = v.object({})
+const Batch = v.object({ paths: v.pipe(v.array(v.string()), v.maxLength(100)) })
 
 /** A plugin's routes under `/<base>/`, all behind one guard. Without a web server, as in headless, none is served. */
 export class Routes {
@@ -30,6 +33,9 @@ export class Routes {
     this.#runtime = runtime
     this.#base = base
     this.getPublic('boot-token', NO_INPUT, () => ({ ok: true, token: this.#token }))
+    this.post('read-many', Batch, async ({ paths }) => ({
+      results: await Promise.all(paths.map((path) => this.#read(path))),
+    }))
     runtime.ctx.inject(['webServer'], (ctx) => {
       const handler = (request: IncomingMessage, response: ServerResponse) => this.#handle(request, response)
       ctx.effect(() => ctx.webServer.register({ kind: 'prefix', path: `/${base}`, handler }))
@@ -69,9 +75,21 @@ export class Routes {
       const input = request.method === 'POST' ? await readJsonBody(request) : Object.fromEntries(url.searchParams)
       await route.serve(input, response)
     } catch (error) {
-      const status = error instanceof RouteError ? error.status : 500
+      const { status, ...refusal } = refusalOf(error)
       if (response.headersSent) response.end()
-      else sendJson(response, status, { ...(!route?.public && { ok: false }), error: maskSecrets(messageOf(error)) })
+      else sendJson(response, status, { ...(!route?.public && { ok: false }), ...refusal })
+    }
+  }
+
+  /** One GET of a batch. It fails alone. */
+  async #read(path: string): Promise<object> {
+    try {
+      const url = new URL(path, 'http://localhost')
+      const route = this.#routes.get(`GET ${url.pathname.slice(1)}`)
+      if (!route?.reply) throw new RouteError(404, 'There is no such route.')
+      return { ok: true, value: await route.reply(Object.fromEntries(url.searchParams)) }
+    } catch (error) {
+      return { ok: false, ...refusalOf(error) }
     }
   }
 
@@ -82,8 +100,10 @@ export class Routes {
 }
 
 function jsonRoute<T>(schema: Input<T>, handler: Handler<T>, envelope: object): Route {
-  return {
-    serve: async (input, response) =>
-      sendJson(response, 200, { ...envelope, ...(await handler(validated(schema, input))) }),
-  }
+  const reply = async (input: unknown) => handler(validated(schema, input))
+  return { reply, serve: async (input, response) => sendJson(response, 200, { ...envelope, ...(await reply(input)) }) }
+}
+
+function refusalOf(error: unknown) {
+  return { status: error instanceof RouteError ? error.status : 500, error: maskSecrets(messageOf(error)) }
 }
