@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { clip, fence, maskSecrets } from '../src/text/index.ts'
+import { clip, fence, firstLine, maskSecrets } from '../src/text/index.ts'
 
 const SEED = { seed: 1 }
 
@@ -49,3 +49,11 @@ test.each([
 ])('leaves %s alone', (text) => {
   expect(maskSecrets(text)).toBe(text)
 })
+
+test.each([
+  ['\n## Agreement\n- **Split** the `orders` table.\nThen wait.', 'Split the orders table.'],
+  ['```sql\nSELECT 1\n```', 'SELECT 1'],
+  ['# Only a heading', 'Only a heading'],
+  ['好'.repeat(300), `${'好'.repeat(200)}…`],
+  ['', ''],
+])('the first line of %j', (text, line) => expect(firstLine(text)).toBe(line))

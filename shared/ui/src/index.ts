@@ -1,11 +1,14 @@
 export type { ApiResult } from './api.ts'
-export { answerMark, commandCard, defineClient, dock, toolCard } from './client.ts'
+export { defineClient } from './client.ts'
 export { useApi, useLanguage } from './environment.ts'
 export { formatDuration, formatTokens } from './format.ts'
 export { useFetch, useLive, type Live } from './hooks.ts'
 export type { AnswerMarkProps, CommandCardProps, SessionProps, ToolCardProps } from './host/props.ts'
+export type { MessageProps } from './host/messages.ts'
 export { Icon } from './icon.tsx'
+export { Mark, MessageRow, RunLine, type LineProps } from './lines.tsx'
 export { Markdown } from './markdown.tsx'
+export { answerMark, commandCard, dock, messageRow, toolCard } from './mounts.tsx'
 export {
   Badge,
   Button,

@@ -5,7 +5,7 @@ import { onTestFinished, vi } from 'vitest'
 import { defineClient } from '../src/index.ts'
 
 /** Loads a client into a stand-in for the host's page, which draws its first slot entry with real React. */
-export function loadClient(mounts, services = {}) {
+export function loadClient(mounts) {
   const entries = []
   const cleanups = []
   const listeners = new Set()
@@ -20,7 +20,6 @@ export function loadClient(mounts, services = {}) {
       },
     },
     effect: (acquire) => cleanups.push(acquire()),
-    get: (name) => services[name],
   })
 
   const element = document.body.appendChild(document.createElement('div'))

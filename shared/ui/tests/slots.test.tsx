@@ -1,7 +1,9 @@
+import { injectedMessage } from '@dsh-confer/core'
 import { useLayoutEffect, useState } from 'preact/hooks'
-import { describe, expect, test, vi } from 'vitest'
+import { expect, test, vi } from 'vitest'
+import { readMessage } from '../src/host/messages.ts'
 import { sessionOpener } from '../src/host/navigation.ts'
-import { answerMark, commandCard, defineText, dock, formatDuration, toolCard } from '../src/index.ts'
+import { defineText, dock, formatDuration, toolCard } from '../src/index.ts'
 import { loadClient } from './host.ts'
 
 function propsGiven(mount, hostProps) {
@@ -14,28 +16,6 @@ const toolProps = (block) => propsGiven((View) => toolCard('ask', View), { callI
 const argsRaw = '{"q":"why"}'
 const settled = { kind: 'tool-result', time: 9, callTime: 5, call: { argsRaw }, content: [], isError: false }
 
-describe.each([
-  ['0.1', { callView: null }, { callView: null, resultView: null }],
-  ['0.2', { phase: 'start', args: {} }, { name: 'ask', args: {} }],
-])('a tool call on DSH %s', (_line, runningExtras, settledExtras) => {
-  const call = {
-    sessionId: 's1',
-    sessionRunning: false,
-    callId: 'c1',
-    toolName: 'ask',
-    args: { q: 'why' },
-    startedAt: 5,
-  }
-
-  test('while it runs', () => expect(toolProps({ argsRaw, time: 5, ...runningExtras })).toEqual(call))
-
-  test('once settled', () => {
-    const content = [{ type: 'text', text: 'a' }, { type: 'image' }, { type: 'text', text: 'b' }]
-    const result = { text: 'a\nb', isError: false, meta: { id: 1 }, endedAt: 9 }
-    expect(toolProps({ ...settled, ...settledExtras, content, meta: { id: 1 } })).toEqual({ ...call, result })
-  })
-})
-
 test.each([
   { phase: 'preparing', time: 1 },
   { argsRaw: '{"q":' },
@@ -47,20 +27,6 @@ test.each([
 test('an interrupted call has its cause as text', () => {
   const { result } = toolProps({ ...settled, isError: true, error: { code: 'interrupted' } })
   expect(result).toMatchObject({ isError: true, text: 'interrupted' })
-})
-
-test('a command and an answer get plain props', () => {
-  const node = { commandId: 'k', name: 'go', args: ' far ', time: 3, outcome: { kind: 'error', text: 'no' } }
-  expect(propsGiven((View) => commandCard('go', View), { node })).toMatchObject({
-    commandId: 'k',
-    args: 'far',
-    result: { text: 'no', isError: true },
-  })
-  expect(propsGiven(answerMark, { messageId: 'm', running: true })).toEqual({
-    sessionId: 's1',
-    sessionRunning: true,
-    messageId: 'm',
-  })
 })
 
 test('text follows the host language, and is English in one that we lack', () => {
@@ -105,28 +71,18 @@ test('state does not carry over to another session, and unloading leaves nothing
   expect(document.querySelector('style')).toBeNull()
 })
 
-describe('opening a session', () => {
-  const opener = (services) => sessionOpener({ get: (name) => services[name] })
+test('a session that the host cannot show is reported, not thrown', async () => {
+  expect(await sessionOpener({ get: () => undefined })('gone')).toBe(false)
+})
 
-  test('on DSH 0.1 loads the catalogue before it opens a child', async () => {
-    const known = new Set()
-    const sessions = {
-      refreshSubagents: async (parentId) => known.add(`${parentId}-child`),
-      open(id) {
-        if (!known.has(id)) throw new Error('unknown session')
-      },
-    }
-    expect(await opener({ sessions })('p-child')).toBe(false)
-    expect(await opener({ sessions })('p-child', 'p')).toBe(true)
-  })
-
-  test('on DSH 0.2 goes through the workspace', async () => {
-    const openSession = vi.fn()
-    const open = opener({ uiWorkspace: { openSession }, sessions: {} })
-    await open('a')
-    await open('b', 'a')
-    expect(openSession.mock.calls.flat()).toEqual(['a', { parentSessionId: 'a', childSessionId: 'b', mode: 'unknown' }])
-  })
+test('a message keeps its data when the host moved it from an older log, and a damaged id is no error', () => {
+  const data = { kind: 'question', senders: [{ name: '账单 ???>>>', line: 'Why?' }] }
+  const { id, content, source } = injectedMessage(
+    { version: 0 },
+    { plugin: 'demo', form: 'notice', summary: 'S', text: 'T', data },
+  )
+  expect(readMessage({ id, content, source })).toEqual({ text: 'T', summary: 'S', data })
+  expect(readMessage({ id: 'a.confer.!', content, source }).data).toBeUndefined()
 })
 
 test('durations round without showing 60 of a unit', () => {

@@ -75,6 +75,38 @@ export class App {
     await this.page.getByText(text).filter({ visible: true }).first().waitFor()
   }
 
+  /** The last line under an answer with this label. */
+  line(label: string | RegExp): Locator {
+    return this.page.locator('.cf-line', { has: this.page.getByRole('button', { name: label }) }).last()
+  }
+
+  /** Opens the card of a finished Turn's run from its line. DSH 0.1 has no such line, and leaves the card in view. */
+  async openRun(label: string | RegExp): Promise<void> {
+    if (this.#host.line === '0.1') return
+    const head = this.line(label).getByRole('button', { name: label }).first()
+    if ((await head.getAttribute('aria-expanded')) === 'false') await head.click()
+  }
+
+  /** In a window 420 px wide, the text of ours in the chat that is off the screen or cut short. */
+  async unreadableWhenNarrow(): Promise<string[]> {
+    const size = this.page.viewportSize()!
+    await this.page.setViewportSize({ width: 420, height: size.height })
+    // The host's sidebar slides shut.
+    await this.page.waitForTimeout(600)
+    const unreadable = await this.page
+      .locator('[data-confer] :is(span, button, p):not(.cf-card-summary, .ag-topic, .ag-arguments)')
+      .filter({ visible: true })
+      .evaluateAll((elements) =>
+        elements
+          .filter(
+            (element) => element.getBoundingClientRect().right > 420 || element.scrollWidth > element.clientWidth + 1,
+          )
+          .map((element) => element.textContent ?? ''),
+      )
+    await this.page.setViewportSize(size)
+    return unreadable
+  }
+
   /** Opens a section by its name in the settings navigation, and returns the dialog. */
   async openSettings(section: string | RegExp): Promise<Locator> {
     const dialog = this.page.getByRole('dialog', { name: SETTINGS })

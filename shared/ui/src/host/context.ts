@@ -14,6 +14,7 @@ export interface SlotEntry {
 export interface HostContext {
   slots: {
     inject(name: string, register: () => () => void): void
+    spec(name: string): { kind: string } | undefined
     register(entry: SlotEntry, component: (props: never) => unknown): () => void
   }
   locale: {

@@ -20,6 +20,7 @@ export interface ToolCardProps extends SessionProps {
 }
 
 export interface AnswerMarkProps extends SessionProps {
+  /** The Turn's last complete answer. */
   messageId: string
 }
 
@@ -45,7 +46,7 @@ interface RunningCall {
   argsRaw?: string
 }
 
-interface SettledCall {
+export interface SettledCall {
   kind: 'tool-result'
   time: number
   call: { argsRaw: string } | null
@@ -82,8 +83,14 @@ export function useSessionProps(host: HostSessionProps): SessionProps {
 }
 
 export function useToolCardProps(host: HostToolProps): ToolCardProps {
-  const { callId, toolName, block } = host
-  const call = { ...useSessionProps(host), callId, toolName }
+  return toolCardProps(useSessionProps(host), host)
+}
+
+export function toolCardProps(
+  session: SessionProps,
+  { callId, toolName, block }: Omit<HostToolProps, keyof HostSessionProps>,
+): ToolCardProps {
+  const call = { ...session, callId, toolName }
   if (block.kind !== 'tool-result') return { ...call, args: parseArguments(block.argsRaw), startedAt: block.time }
 
   const text = block.content.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n')
@@ -102,9 +109,13 @@ export function useAnswerMarkProps(host: HostAnswerProps): AnswerMarkProps {
 }
 
 export function useCommandCardProps(host: HostCommandProps): CommandCardProps {
-  const { commandId, name, args, time, outcome } = host.node
+  return commandCardProps(useSessionProps(host), host.node)
+}
+
+export function commandCardProps(session: SessionProps, node: HostCommandProps['node']): CommandCardProps {
+  const { commandId, name, args, time, outcome } = node
   return {
-    ...useSessionProps(host),
+    ...session,
     commandId,
     name: name ?? '',
     args: args?.trim() ?? '',

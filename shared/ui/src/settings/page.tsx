@@ -1,6 +1,6 @@
 import type { HostModel, Localized, SettingsView } from '@dsh-confer/core/wire'
 import type { ComponentType } from 'preact'
-import { mountIn, type Mount } from '../client.ts'
+import { mountIn, type Mount } from '../mounts.tsx'
 import { useApi, useLanguage } from '../environment.ts'
 import { useFetch } from '../hooks.ts'
 import { languageOf } from '../host/context.ts'

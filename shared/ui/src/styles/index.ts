@@ -1,3 +1,4 @@
+import lines from './lines.css'
 import markdown from './markdown.css'
 import primitives from './primitives.css'
 import settings from './settings.css'
@@ -7,5 +8,5 @@ import settings from './settings.css'
  * `:where` adds no specificity, which lets the plugin's own sheet override them. Keyframes cannot be nested.
  */
 export function sharedStyles(id: string): string {
-  return `@keyframes confer-spin{to{rotate:1turn}}:where([data-confer="${id}"]){${primitives}${markdown}${settings}}`
+  return `@keyframes confer-spin{to{rotate:1turn}}:where([data-confer="${id}"]){${primitives}${lines}${markdown}${settings}}`
 }
