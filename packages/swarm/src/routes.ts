@@ -15,6 +15,7 @@ const SESSIONS_OFFERED = 200
 
 const Id = v.pipe(v.string(), v.nonEmpty(), v.maxLength(200))
 const cursor = v.optional(v.pipe(v.string(), v.maxLength(200)))
+const Time = v.optional(v.pipe(v.string(), v.maxLength(16), v.digits(), v.transform(Number)))
 const Line = v.pipe(v.string(), v.trim())
 const RoleCard = v.object({
   sessionId: Id,
@@ -41,8 +42,8 @@ export function serveRoutes(swarm: Swarm, routes: Routes): void {
 function serveAsks({ book, desk }: Swarm, routes: Routes): void {
   const follow = (asks: Ask[], known?: string) => liveUpdate(asks.map(viewOfAsk), asks.some(isWaiting), known)
 
-  routes.get('call', v.object({ sessionId: Id, callId: Id, cursor }), (query) =>
-    follow(desk.ofCall(query.sessionId, query.callId), query.cursor),
+  routes.get('call', v.object({ sessionId: Id, callId: Id, since: Time, until: Time, cursor }), (query) =>
+    follow(book.ofCall(query.sessionId, query.callId, query), query.cursor),
   )
   routes.get('batch', v.object({ batchId: Id, cursor }), (query) =>
     follow(book.find('batchId', query.batchId, BATCH_SIZE), query.cursor),

@@ -98,6 +98,13 @@ export interface CardMeta {
   refusal?: Refusal
 }
 
+/** The part of a message from another session that its row in the chat shows. */
+export type PeerNote = {
+  kind: 'question' | 'answer'
+  /** With the first line of what each wrote. Older messages have none. */
+  senders?: { name: string; line: string }[]
+}
+
 /** An ask as its target's page shows it. */
 export type Incoming = Pick<AskView, 'askId' | 'askerId' | 'askerName' | 'question' | 'readOnly' | 'takenAt'> & {
   waiting: boolean

@@ -9,6 +9,8 @@ export interface Ask extends AskView {
   /** The asker's authority when it asked, and then the target's. An answer posted back carries both. */
   sandboxes: Sandbox[]
   answerMessageId?: string
+  /** The tool call that made it. Older records have none. */
+  callId?: string
 }
 
 export type Ending = Pick<Ask, 'note' | 'partial'> &
@@ -38,6 +40,6 @@ export function maskerBetween(asker: Agent, targetProvider: string | undefined):
 }
 
 export function viewOfAsk(ask: Ask): AskView {
-  const { pid: _pid, deadline: _deadline, sandboxes: _sandboxes, answerMessageId: _id, ...view } = ask
+  const { pid: _pid, deadline: _deadline, sandboxes: _sandboxes, answerMessageId: _id, callId: _callId, ...view } = ask
   return view
 }

@@ -4,6 +4,13 @@ import { interruption, type Ask } from './ask.ts'
 const SETTLED_IN_MEMORY = 200
 /** Time for another process to record a timeout before its ask counts as abandoned. */
 const GRACE_MS = 60_000
+const ASKS_IN_A_CALL_PERIOD = 100
+
+/** When an ask was made, in epoch milliseconds. */
+interface Period {
+  since?: number
+  until?: number
+}
 
 type Key = 'askId' | 'batchId' | 'askerId' | 'targetSessionId'
 
@@ -44,18 +51,24 @@ export class AskBook {
     return this.find('askId', askId, 1)[0]
   }
 
+  /** The asks of one tool call. Some providers give every call the same id, so it is looked for while the call ran. */
+  ofCall(askerId: string, callId: string, period: Period): Ask[] {
+    const asks = this.find('askerId', askerId, ASKS_IN_A_CALL_PERIOD, period).filter((ask) => ask.callId === callId)
+    return asks.filter(({ batchId }) => batchId === asks.at(-1)?.batchId)
+  }
+
   /** The newest asks with that value, oldest first. */
-  find(key: Key, value: string, limit: number): Ask[] {
-    const select = `SELECT record FROM asks WHERE ${key} = ? ORDER BY createdAt DESC LIMIT ?`
+  find(key: Key, value: string, limit: number, { since = 0, until = Number.MAX_SAFE_INTEGER }: Period = {}): Ask[] {
+    const select = `SELECT record FROM asks WHERE ${key} = ? AND createdAt BETWEEN ? AND ? ORDER BY createdAt DESC LIMIT ?`
     const stored = this.#store.read((database) => {
-      const rows = database.prepare(select).all(value, limit)
+      const rows = database.prepare(select).all(value, since, until, limit)
       return rows.map((row) => JSON.parse(String(row.record)) as Ask).toReversed()
     })
     const others = (stored.ok ? stored.value : []).filter(({ askId }) => !this.#recent.has(askId))
     const own = [...this.#recent.values()].filter((ask) => ask[key] === value)
     const expiredBefore = this.#expiredBefore()
     return [...others.map((ask) => this.#settleIfAbandoned(ask)), ...own]
-      .filter((ask) => endOf(ask) >= expiredBefore)
+      .filter((ask) => endOf(ask) >= expiredBefore && ask.createdAt >= since && ask.createdAt <= until)
       .toSorted((a, b) => a.createdAt - b.createdAt)
       .slice(-limit)
   }

@@ -95,14 +95,6 @@ export class Desk {
     return true
   }
 
-  /** The asks of a tool call that has not returned yet. */
-  ofCall(sessionId: string, callId: string): Ask[] {
-    const batch = [...this.#batches.values()].findLast(
-      ({ order }) => order.asker.id === sessionId && order.callId === callId,
-    )
-    return batch?.flights.map(({ ask }) => ask) ?? []
-  }
-
   #refusalOf({ asker, targets, via, detach }: Order): Refusal | undefined {
     const open = [...this.#flights.values()].filter(({ ask }) => ask.askerId === asker.id)
     if (open.length + targets.length > OPEN_ASKS_PER_SESSION) {
@@ -134,11 +126,12 @@ export class Desk {
   }
 
   #launch(order: Order, batchId: string, target: Order['targets'][number]): Flight {
-    const { asker, askerName, context, question, via, detach } = order
+    const { asker, askerName, callId, context, question, via, detach } = order
     const createdAt = Date.now()
     const ask: Ask = {
       askId: newId('ask'),
       batchId,
+      callId,
       ...lineageOf(eventsOf(asker.session)),
       askerId: asker.id,
       askerName,

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import { eventsOf, injectedMessage, messageOf, sandboxOf, wakeSession } from '@dsh-confer/core'
+import { eventsOf, firstLine, injectedMessage, messageOf, sandboxOf, wakeSession } from '@dsh-confer/core'
 import { peerMarkOf, PLUGIN, type PeerMark } from '../authority/peer-mark.ts'
 import { allowsMore } from '../authority/sandbox.ts'
 import type { Swarm } from '../swarm.ts'
@@ -55,12 +55,13 @@ export class Mailbox {
     const sandboxes = asks.flatMap((ask) => ask.sandboxes)
     const readOnly = sandboxes.some((sender) => allowsMore(sandboxOf(runtime.ctx, asker.session), sender))
     const hop = Math.max(...asks.map((ask) => ask.hop))
+    const senders = asks.map((ask) => ({ name: ask.targetName, line: firstLine(ask.answer || (ask.note ?? '')) }))
     const message = injectedMessage(asker.session.header, {
       plugin: PLUGIN,
       form: 'notice',
-      summary: asks.map((ask) => rowSummary(ask.targetName, ask.answer || (ask.note ?? ''))).join(' · '),
+      summary: senders.map(({ name, line }) => rowSummary(name, line)).join(' · '),
       text: postedAnswers(asks, readOnly),
-      data: { kind: 'answer', askIds: asks.map(({ askId }) => askId), hop, sandboxes } satisfies PeerMark,
+      data: { kind: 'answer', askIds: asks.map(({ askId }) => askId), hop, sandboxes, senders } satisfies PeerMark,
     })
     asker.followup(message)
   }

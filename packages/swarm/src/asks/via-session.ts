@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { currentRoute, injectedMessage, messageOf, sandboxOf, wakeSession } from '@dsh-confer/core'
+import { currentRoute, firstLine, injectedMessage, messageOf, sandboxOf, wakeSession } from '@dsh-confer/core'
 import { PLUGIN, type PeerMark } from '../authority/peer-mark.ts'
 import { allowsMore } from '../authority/sandbox.ts'
 import { failure, maskerBetween, type Ending, type Errand } from './ask.ts'
@@ -24,7 +24,13 @@ export async function askTheSession(ctx: Context, errand: Errand, signal: AbortS
     summary: rowSummary(asked.from, asked.question),
     text: questionForSession(asked, readOnly),
     request: [asked.context, asked.question].filter(Boolean).join('\n\n'),
-    data: { kind: 'question', askIds: [ask.askId], hop: ask.hop, sandboxes: ask.sandboxes } satisfies PeerMark,
+    data: {
+      kind: 'question',
+      askIds: [ask.askId],
+      hop: ask.hop,
+      sandboxes: ask.sandboxes,
+      senders: [{ name: asked.from, line: firstLine(asked.question) }],
+    } satisfies PeerMark,
   })
 
   const unsent = new AbortController()

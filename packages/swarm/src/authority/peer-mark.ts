@@ -1,12 +1,12 @@
 import type { Message } from '@deepseek-ai/dsh-llm'
 import type { SessionEvent } from '@deepseek-ai/dsh-session'
 import { markOf, type Sandbox } from '@dsh-confer/core'
+import type { PeerNote } from '../wire.ts'
 
 export const PLUGIN = 'swarm'
 
 /** Logged with every message from another session, so that hops and holds survive a reload or a restart. */
-export type PeerMark = {
-  kind: 'question' | 'answer'
+export type PeerMark = PeerNote & {
   askIds: string[]
   hop: number
   /** What the sessions behind the message could write. The Turn that takes it gets no more. */

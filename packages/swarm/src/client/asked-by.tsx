@@ -40,10 +40,10 @@ export function AskedByMark({ sessionId, messageId }: AnswerMarkProps) {
   const ask = useIncoming(sessionId).value?.find(({ answerMessageId }) => answerMessageId === messageId)
   if (!ask) return null
   return (
-    <span class="sw-sender" title={ask.question}>
+    <div class="cf-line sw-sender" title={ask.question}>
       <SessionLink sessionId={ask.askerId}>
         <span class="sw-name">{t('askedBy', { name: ask.askerName })}</span>
       </SessionLink>
-    </span>
+    </div>
   )
 }

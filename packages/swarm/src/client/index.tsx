@@ -1,6 +1,8 @@
-import { answerMark, defineClient, dock, settingsPage, toolCard } from '@dsh-confer/ui'
+import { answerMark, defineClient, dock, messageRow, settingsPage, toolCard } from '@dsh-confer/ui'
 import { AskCard } from './ask-card.tsx'
+import { AskLine } from './ask-line.tsx'
 import { AskedByMark, AskedByStrip } from './asked-by.tsx'
+import { PeerMessage } from './peer-message.tsx'
 import { RolesSection } from './roles-section.tsx'
 import { RosterCard } from './roster-card.tsx'
 import { RoutingSection } from './routing-section.tsx'
@@ -28,7 +30,10 @@ export const { inject, apply } = defineClient({
   mounts: [
     page,
     toolCard('list_sessions', RosterCard),
-    ...['ask_session', 'ask_sessions', 'ask_result'].map((tool) => toolCard(tool, AskCard)),
+    toolCard('ask_session', AskCard, AskLine),
+    toolCard('ask_sessions', AskCard, AskLine),
+    toolCard('ask_result', AskCard),
+    messageRow('swarm', PeerMessage, ({ data }) => data !== undefined),
     dock(AskedByStrip),
     answerMark(AskedByMark),
   ],

@@ -13,7 +13,10 @@ const inBrowser = useBrowser(host)
 const { session, ask, call } = sessionsOn(host)
 
 const cardOf = (app, name = 'Ask a session') => app.page.getByRole('group', { name, exact: true }).last()
-const stage = (app, name) => app.page.locator(`[data-stage="${name}"]`).last()
+const stage = (app, name) => app.page.locator(`[data-stage="${name}"]`).filter({ visible: true }).last()
+/** A message that the user did not write, as each host line shows it without a click. */
+const seeMessage = (app, kind, name, line) =>
+  app.see(host.line === '0.2' ? `${kind} from ${name} ${line}` : `${name}: ${line}`)
 const use = (special = () => undefined) =>
   host.model.use(obedient((request) => (request.toolResults.length > 0 ? 'Done.' : special(request))))
 
@@ -45,17 +48,22 @@ test(
       .getByRole('button', { name: `Courier contract ${IN_TITLE}` })
       .click()
     await app.see('Answering a question from')
+    await seeMessage(app, 'Question', `Checkout page ${IN_TITLE}`, QUESTION)
+    expect(await app.unreadableWhenNarrow()).toEqual([])
     await app.screenshot('swarm-target-working')
     answer.open()
     await app.see(`Asked by Checkout page ${IN_TITLE}`)
     await app.screenshot('swarm-target-answered')
     await app.page.getByRole('button', { name: 'Asked by Checkout page' }).click()
 
+    await app.see('Done.')
+    await app.openRun(`Asked Courier contract ${IN_TITLE}`)
     const card = cardOf(app)
     expect(await stage(app, 'done').locator('strong').innerText()).toBe('weekdays at 15:30')
     expect(await card.innerText()).toContain(MARKUP)
     expect(await card.locator('img').count()).toBe(0)
     await card.getByText('Delivery details').click()
+    expect(await app.page.getByText('weekdays at 15:30').filter({ visible: true }).count()).toBe(1)
     await card.getByText(courier).waitFor()
     await inEachLook(app, 'answered')
 
@@ -85,8 +93,10 @@ test(
     await app.see('Answering a question from')
     answer.open()
     await app.page.getByRole('button', { name: 'Asked by Dispatch' }).click()
-    await cardOf(app, 'Ask sessions').getByRole('button', { name: 'Depot west' }).waitFor()
     await app.see('Noted the posted answer.')
+    await app.see('Not asked: Depot.')
+    await app.openRun('Asked Depot east')
+    await cardOf(app, 'Ask sessions').getByRole('button', { name: 'Depot west' }).waitFor()
     await app.screenshot('swarm-ambiguous')
     expect(app.errors).toEqual([])
   }),
@@ -101,19 +111,48 @@ test(
     await host.rpc.send(busy, 'Do your own work')
     await app.open(asker)
     await ask(asker, { target: 'Warehouse', question: 'Is aisle 4 free?', detach: true })
+    await app.openRun('Asked Warehouse · waiting')
     await cardOf(app).getByRole('button', { name: 'Withdraw' }).click()
     await stage(app, 'withdrawn').waitFor()
 
     const targets = ['Warehouse', 'Nobody']
     await call(asker, 'ask_sessions', { targets, question: 'Is aisle 5 free?', detach: true })
+    await app.openRun('Asked Warehouse · waiting')
     await stage(app, 'delivered').waitFor()
     work.open()
     await cardOf(app, 'Ask sessions').getByText('Re: Is aisle 5 free?').waitFor()
     await app.see('Noted the posted answer.')
+    await seeMessage(app, 'Reply', 'Warehouse', 'Re: Is aisle 5 free?')
     await cardOf(app, 'Ask sessions').getByText('Delivery details').click()
     await cardOf(app, 'Ask sessions').getByText('Yes', { exact: true }).waitFor()
     await app.screenshot('swarm-detached')
     expect(host.model.requests.map(questionIn).filter(Boolean)).toEqual(['Is aisle 5 free?'])
+    expect(app.errors).toEqual([])
+  }),
+)
+
+test(
+  'Stop keeps the answer that had come, also after a reload, and long names stay apart on a phone',
+  inBrowser(async (app) => {
+    use()
+    const names = ['Invoices of the depot in the far east', 'Invoices of the depot in the far west']
+    const [east, west] = [await session(names[0]), await session(names[1], { says: 'I am slow' })]
+    const asker = await app.open()
+    use((request) => questionIn(request) && request.allText.includes('I am slow') && { hang: true })
+    await app.send(calling('ask_sessions', { targets: [east, west], question: 'Any overdue?' }))
+    await stage(app, 'done').waitFor()
+    await stage(app, 'working').waitFor()
+
+    await app.pressStop()
+
+    await stage(app, 'interrupted').waitFor()
+    await app.see('Re: Any overdue?')
+    await app.open(asker)
+    await stage(app, 'done').getByText('Re: Any overdue?').waitFor()
+    await stage(app, 'interrupted').getByText('Stopped before the answer came.').waitFor()
+    expect(await app.page.locator('body').innerText()).not.toContain('aborted')
+    expect(await app.unreadableWhenNarrow()).toEqual([])
+    await host.rpc.cancel(west)
     expect(app.errors).toEqual([])
   }),
 )
@@ -132,9 +171,15 @@ test(
     await call(asker, 'list_sessions', { limit: 3 })
     await ask(asker, { question: 'Why does a webhook retry send an invoice twice?' })
 
+    await app.openRun('Looked for a session that may know')
     const first = cardOf(app).getByRole('listitem').first()
     expect(await first.innerText()).toMatch(/^Monday chores <img src=title>[^]+Talked about .*webhook[^]+<img src=x/)
+    if (host.line === '0.2') {
+      await app.page.locator('[data-turn-process="2"]').click()
+      await app.page.getByRole('button', { name: 'Called tools' }).click()
+    }
     await cardOf(app, 'Sessions').getByText('Show sessions').click()
+    expect(await app.unreadableWhenNarrow()).toEqual([])
     await inEachLook(app, 'candidates')
     expect((await ask(asker, { question: '蓝牙为什么配对失败？' })).sessions[0].name).toBe('周末杂事')
     expect(host.model.requests.filter(questionIn)).toEqual([])
