@@ -2,7 +2,7 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import { currentRoute, eventsOf, injectedMessage, latestTurnSteps, messageOf, requestOf } from '@dsh-confer/core'
 import type { Step } from '@dsh-confer/core'
 import type { DeliberationConfig } from './config.ts'
-import { noticeText } from './prompt.ts'
+import { noticeSummary, noticeText } from './prompt.ts'
 import { reviewSpec, runBranches, type Plugin } from './run.ts'
 import type { Run } from './types.ts'
 
@@ -80,7 +80,7 @@ function publish(agent: Agent, { branches: [branch] }: Run, { autoReview }: Deli
     injectedMessage(agent.session.header, {
       plugin: 'deliberation',
       form: 'notice',
-      summary: 'Automatic review',
+      summary: noticeSummary(branch),
       text: noticeText(branch, WEIGH_IT),
       data: { automatic: true },
     }),

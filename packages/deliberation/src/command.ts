@@ -3,7 +3,7 @@ import type { CommandInvocation, CommandResult } from '@deepseek-ai/dsh-commands
 import { injectedMessage, selectedRoute } from '@dsh-confer/core'
 import type { Finding } from '@dsh-confer/core/packets'
 import { FOCUS_LIMIT } from './arguments.ts'
-import { noticeText } from './prompt.ts'
+import { noticeSummary, noticeText } from './prompt.ts'
 import { reviewSpec, runBranches, type Plugin } from './run.ts'
 import type { Branch, Run } from './types.ts'
 
@@ -48,7 +48,12 @@ function keepForNextTurn(agent: Agent, { branches: [branch] }: Run): Run['delive
   if (branch?.packet?.status !== 'update') return undefined
   const text = noticeText(branch, FOR_LATER)
   agent.inject(
-    injectedMessage(agent.session.header, { plugin: 'deliberation', form: 'notice', summary: branch.label, text }),
+    injectedMessage(agent.session.header, {
+      plugin: 'deliberation',
+      form: 'notice',
+      summary: noticeSummary(branch),
+      text,
+    }),
   )
   return 'sent'
 }

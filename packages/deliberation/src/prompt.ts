@@ -1,4 +1,4 @@
-import { fence } from '@dsh-confer/core'
+import { fence, firstLine } from '@dsh-confer/core'
 import type { Branch, Role } from './types.ts'
 
 /** What the Primary, or the user, tells a branch. */
@@ -64,6 +64,11 @@ export function reminderText(role: Role, problem: string): string {
 }
 
 /** How the Primary is told of a review that it did not ask for. */
+/** What the row of a review in the chat says. */
+export function noticeSummary({ packet, label }: Branch): string {
+  return firstLine(packet?.items?.[0]?.content ?? label)
+}
+
 export function noticeText({ packet, omitted }: Branch, lead: string): string {
   const caveat =
     'The reviewer can be wrong. "found" means only that the quote exists, and "unverified" that no quote backs the item.'

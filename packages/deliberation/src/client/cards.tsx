@@ -5,20 +5,27 @@ import { useText } from './text.ts'
 
 const START_MS = 10_000
 
-export function ToolCard({ sessionId, callId, args, result, sessionRunning }: ToolCardProps) {
-  const t = useText()
-  // The host keeps no meta after Stop, nor for a call made from code.
+/** The branches of a tool call. `bare` is the host's result, if that is all there is. */
+export function useBranches({ sessionId, callId, result, sessionRunning }: ToolCardProps) {
+  // The host keeps no meta after Stop or a crash, nor on DSH 0.1 for a call made from code.
   const logged = (result?.meta as Partial<Run> | undefined)?.branches
-  const waiting = !result && sessionRunning
-  const live = useRun(logged ? undefined : { sessionId, id: callId }, waiting)
+  const live = useRun(logged ? undefined : { sessionId, id: callId }, !result && sessionRunning)
   const branches = logged ?? live.value?.branches
+  return { branches, bare: !branches && (live.value === null || live.failure) ? result : undefined }
+}
+
+export function ToolCard(call: ToolCardProps) {
+  const { sessionId, args, result, sessionRunning } = call
+  const t = useText()
+  const { branches, bare } = useBranches(call)
+  const waiting = !result && sessionRunning
   return (
     <Card
       title={t('title')}
       summary={typeof args.goal === 'string' ? args.goal : undefined}
       aside={waiting && !branches && <Spinner />}
     >
-      {branches ? <RunView sessionId={sessionId} branches={branches} named /> : <PlainResult result={result} />}
+      {branches ? <RunView sessionId={sessionId} branches={branches} named /> : <PlainResult result={bare} />}
     </Card>
   )
 }

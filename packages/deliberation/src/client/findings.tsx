@@ -3,7 +3,7 @@ import { Badge, Icon, Markdown } from '@dsh-confer/ui'
 import type { Branch } from '../types.ts'
 import { useText } from './text.ts'
 
-const MOST_PRESSING_FIRST: FindingKind[] = [
+export const MOST_PRESSING_FIRST: FindingKind[] = [
   'possible_error',
   'unknown',
   'assumption',

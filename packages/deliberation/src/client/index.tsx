@@ -1,5 +1,6 @@
-import { answerMark, commandCard, defineClient, dock, toolCard } from '@dsh-confer/ui'
+import { answerMark, commandCard, defineClient, dock, messageRow, toolCard } from '@dsh-confer/ui'
 import { CommandCard, ToolCard } from './cards.tsx'
+import { ReviewMessage, ToolLine } from './lines.tsx'
 import { ReviewDock, ReviewMark } from './reviews.tsx'
 import { deliberationSettings } from './settings.tsx'
 import css from './style.css'
@@ -11,7 +12,8 @@ const renamedToolCard: ReturnType<typeof toolCard> = (ctx, client) => {
   ctx.effect(() => {
     let loaded = true
     void client.api.get<{ name: string }>('tool').then((tool) => {
-      if (loaded && tool.ok && tool.value.name !== DEFAULT_NAME) toolCard(tool.value.name, ToolCard)(ctx, client)
+      if (loaded && tool.ok && tool.value.name !== DEFAULT_NAME)
+        toolCard(tool.value.name, ToolCard, ToolLine)(ctx, client)
     })
     return () => {
       loaded = false
@@ -25,9 +27,10 @@ export const { inject, apply } = defineClient({
   css,
   mounts: [
     deliberationSettings,
-    toolCard(DEFAULT_NAME, ToolCard),
+    toolCard(DEFAULT_NAME, ToolCard, ToolLine),
     renamedToolCard,
     commandCard('deliberate', CommandCard),
+    messageRow('deliberation', ReviewMessage, ({ data }) => data?.automatic === true),
     dock(ReviewDock),
     answerMark(ReviewMark),
   ],

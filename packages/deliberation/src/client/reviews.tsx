@@ -1,7 +1,8 @@
-import { Button, Dialog, DockBar, Elapsed, Notice, Spinner, useLive } from '@dsh-confer/ui'
+import { DockBar, Elapsed, Mark, Notice, Spinner, useLive } from '@dsh-confer/ui'
 import type { AnswerMarkProps, SessionProps } from '@dsh-confer/ui'
-import { useEffect, useState } from 'preact/hooks'
+import { useEffect } from 'preact/hooks'
 import type { Reviews, ReviewSummary } from '../types.ts'
+import { useNotes } from './lines.tsx'
 import { CancelButton, RunView, useRun, type RunAddress } from './run-view.tsx'
 import { useFindingCount, useText } from './text.ts'
 
@@ -30,20 +31,30 @@ export function ReviewDock({ sessionId, sessionRunning }: SessionProps) {
 }
 
 export function ReviewMark({ sessionId, messageId }: AnswerMarkProps) {
-  const [open, setOpen] = useState(false)
+  const t = useText()
   const review = useLive<Reviews>(reviewsPath(sessionId)).value?.reviews.find(({ answerIds }) =>
     answerIds.includes(messageId),
   )
+  // The agent's copy of a review is in view and begins with its first finding.
+  const isInView = review?.state === 'update' && review.findings === 1 && !review.observed
+  const hasNotes = review && !isInView && ['update', 'skipped', 'failed'].includes(review.state)
+  const notes = useNotes(useRun(hasNotes ? { sessionId, id: review.id } : undefined).value?.branches)
   if (!review) return null
   return (
-    <span class="dl-mark" data-state={review.state}>
-      <Button variant="ghost" icon={review.state === 'no_update' ? 'check' : 'alert'} onClick={() => setOpen(true)}>
-        <MarkText review={review} />
-      </Button>
-      {open && <ReviewDialog sessionId={sessionId} id={review.id} onClose={() => setOpen(false)} />}
-    </span>
+    <Mark label={<MarkText review={review} />} tone={TONES[review.state]} notes={notes} title={t('automaticTitle')}>
+      <Review sessionId={sessionId} id={review.id} />
+    </Mark>
   )
 }
+
+const TONES = {
+  running: 'busy',
+  update: 'info',
+  no_update: 'success',
+  skipped: 'warning',
+  stopped: 'neutral',
+  failed: 'warning',
+} as const
 
 const MARKS = {
   running: 'reviewing',
@@ -60,15 +71,15 @@ function MarkText({ review: { state, findings, observed } }: { review: ReviewSum
   return <>{t(observed ? 'markObserved' : 'markFindings', { findings: findingCount(findings) })}</>
 }
 
-function ReviewDialog({ onClose, ...address }: RunAddress & { onClose(): void }) {
+function Review(address: RunAddress) {
   const t = useText()
   const { value: run, failure } = useRun(address)
   return (
-    <Dialog title={t('automaticTitle')} onClose={onClose}>
+    <>
       {run && <RunView sessionId={address.sessionId} branches={run.branches} />}
       {run?.delivery && <div class="cf-hint">{t(run.delivery === 'sent' ? 'sentNow' : 'observed')}</div>}
       {run === null && <Notice>{t('noRecord')}</Notice>}
       {failure && <Notice tone="error">{failure.error}</Notice>}
-    </Dialog>
+    </>
   )
 }

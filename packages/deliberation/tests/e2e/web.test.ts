@@ -55,6 +55,9 @@ test(
     await app.see('Done.')
 
     await app.open(sessionId)
+    for (const text of ['The comparison is strict', 'Test 49.99 and 50.00.', 'No such model']) await app.see(text)
+    expect(await app.unreadableWhenNarrow()).toEqual([])
+    await app.openRun('Deliberation · 3 findings · 1 of 3 failed')
     const [backed, unbacked] = [0, 1].map((n) =>
       card.getByRole('region', { name: 'Possible errors' }).locator('li').nth(n),
     )
@@ -62,7 +65,8 @@ test(
     expect(await unbacked.innerText()).toMatch(/Quote not found[^]+Likely\s+Unverified/)
     expect(await unbacked.innerText()).toContain(MARKUP)
     expect(await card.locator('img').count()).toBe(0)
-    expect(await card.getByRole('list', { name: 'Branches' }).innerText()).toMatch(/same \(deepseek-v4-flash\)/)
+    expect(await card.getByRole('list', { name: 'Branches' }).innerText()).toContain(`same (${host.defaultModel})`)
+    expect(await app.unreadableWhenNarrow()).toEqual([])
     await inEachLook(app, 'card')
 
     await card.getByRole('button', { name: 'Open session' }).first().click()
@@ -81,6 +85,7 @@ test(
 
     await app.pressStop()
 
+    await app.openRun('Deliberation · Stopped')
     await expect.poll(() => cardOf(app).getByText('Stopped', { exact: true }).count()).toBe(2)
     await until('the requests to end', () => childRequests(host.model).every(({ aborted }) => aborted))
     expect((await host.rpc.prompt(sessionId, 'Never mind')).text).toBe('Done.')
@@ -135,6 +140,11 @@ test(
     await app.screenshot('deliberation-dock')
     release.resolve()
     await app.see('It is the comparison.')
+    await app.page.getByRole('button', { name: 'Review: 1 finding' }).waitFor()
+    await app.open(sessionId)
+    await app.see('It is rounding.')
+    const findingInView = app.page.getByText('The comparison is strict').filter({ visible: true })
+    await expect.poll(() => findingInView.count()).toBe(1)
     await app.page.getByRole('button', { name: 'Review: 1 finding' }).click()
     await app.page.getByRole('dialog', { name: 'Automatic review' }).getByText('Quote found').waitFor()
     await inEachLook(app, 'dialog')
@@ -149,8 +159,20 @@ test(
     await host.rpc.prompt(sessionId, 'Search')
     await app.see('Review skipped')
     await app.screenshot('deliberation-marks')
-    await app.page.getByRole('button', { name: 'Review skipped' }).click()
     await app.see('maxSnapshotChars is 65536')
+
+    // The reply to a review fails, and an observed review has no reply at all.
+    host.model.use(
+      script([READ, 'It is the tax.', { error: { status: 400 } }], (role) => packet(role, BACKED, UNBACKED)),
+    )
+    await host.rpc.prompt(sessionId, 'And the tax?')
+    await app.line('Review: 2 findings').getByText('The fix breaks the tests.').waitFor()
+    await app.see('It is the tax.')
+    await host.rpc.updateSettings('tool-deliberation', { autoReview: { publish: 'observe-only' } })
+    host.model.use(script([READ]))
+    await host.rpc.prompt(sessionId, 'Once more')
+    await app.line('observed only').getByText('The boundary is off.').waitFor()
+    expect(await app.unreadableWhenNarrow()).toEqual([])
 
     const ours = () => app.requests.filter((url) => url.includes('/dsh-deliberation/')).length
     const before = ours()
@@ -162,7 +184,7 @@ test(
 
 test('under the minimal preset a read-only branch reasons without tools, on the model now selected', async () => {
   const sessionId = await host.rpc.createSession({ preset: 'minimal' })
-  await host.rpc.selectModel(sessionId, { provider: 'deepseek-official', model: 'deepseek-v4-flash' })
+  await host.rpc.selectModel(sessionId, { provider: 'deepseek-official', model: host.defaultModel })
   host.model.use(script(['Hello.', deliberate(alternative({ capability: 'read-only' }))]))
   await host.rpc.prompt(sessionId, 'Hi')
   await host.rpc.selectModel(sessionId, { provider: 'deepseek-official', model: 'deepseek-v4-pro' })
@@ -183,13 +205,14 @@ test(
         toolResults.length > 0 ? packet(role, BACKED) : { toolCalls: tries },
       ),
     )
-    const sessionId = await app.open(await host.rpc.createSession({ preset: 'code' }))
+    const sessionId = await app.open(await host.rpc.createSession({ preset: host.line === '0.2' ? 'ptc' : 'code' }))
 
     const turn = await host.rpc.prompt(sessionId, 'Deliberate')
 
     expect(turn.toolResults[0].text).toContain('own-tool-result')
     expect(childRequests(host.model)[0].toolNames.toSorted()).toEqual(['glob', 'grep', 'read'])
     expect(existsSync(join(host.workspace, 'made.txt'))).toBe(false)
+    await app.openRun('Deliberation · 1 finding')
     await cardOf(app).getByText('Quote found').waitFor()
   }),
 )
@@ -209,6 +232,7 @@ test(
     await host.start()
     await app.open(sessionId)
 
+    await app.openRun('Deliberation · Stopped')
     await app.see('The host ended before this branch did.')
     expect(await cardOf(app).getByText('Stopped', { exact: true }).count()).toBe(1)
     await expectSessionSurvivesRemoval(host, { plugin: 'deliberation', sessionId, app })
