@@ -70,5 +70,8 @@ function answersOfTurn(records: Records, messageId: string): MarksView {
   const earlier = records
     .ofTurn(record.sessionId, record.turn)
     .filter(({ id, at }) => id !== messageId && at <= record.at)
-  return [...earlier, record].flatMap(({ id, mark }) => (mark ? [{ messageId: id, mark }] : []))
+  return [...earlier, record].flatMap(({ id, mark, edits }) => {
+    const reasons = mark?.state === 'suggested' ? edits?.map(({ reason }) => reason) : undefined
+    return mark ? [{ messageId: id, mark, reasons }] : []
+  })
 }

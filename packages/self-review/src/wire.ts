@@ -38,6 +38,8 @@ export type Mark =
 export interface MarkedAnswer {
   messageId: string
   mark: Mark
+  /** What is wrong with an answer that was left as it is. */
+  reasons?: string[]
 }
 
 /** GET `marks`: the answer that was asked for, last, after the earlier answers of its Turn that had a fix or a failure. */

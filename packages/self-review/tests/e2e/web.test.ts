@@ -54,6 +54,22 @@ test(
 )
 
 test(
+  'the marks of a long session show without the pointer, and come in one request',
+  inBrowser(async (app) => {
+    host.model.use(replies(FIX))
+    const sessionId = await host.rpc.createSession()
+    for (let turn = 0; turn < 6; turn++) await host.rpc.prompt(sessionId, QUESTION)
+
+    await app.open(sessionId)
+
+    await expect.poll(() => button(app, 'Corrected').count()).toBe(6)
+    const isOpaque = (mark) => mark.checkVisibility({ opacityProperty: true })
+    expect(await button(app, 'Corrected').first().evaluate(isOpaque)).toBe(true)
+    expect(app.requests.filter((url) => /dsh-self-review\/(marks|read-many)/.test(url))).toHaveLength(1)
+  }),
+)
+
+test(
   'Show now releases the draft, Stop keeps it readable, and the command switches the session off',
   inBrowser(async (app) => {
     host.model.use(replies({ hang: true }))
@@ -99,6 +115,7 @@ test(
     await app.see(DRAFT)
     await app.see('Checking…')
     verdict.resolve(FIX)
+    await app.see(EDIT.reason)
     expect(await (await open(app, 'Would correct')).locator('ins').innerText()).toBe('132.50')
     expect((await reviewStarted()).model).toBe('deepseek-v4-pro')
     await host.rpc.resetSettings('self-review')
@@ -106,16 +123,19 @@ test(
   }),
 )
 
-test.each(['minimal', 'code'])('under the %s preset it reviews on the model now selected', async (preset) => {
-  host.model.use(replies(FIX))
-  const sessionId = await host.rpc.createSession({ preset })
-  for (const model of ['deepseek-v4-pro', 'deepseek-v4-flash']) {
-    await host.rpc.selectModel(sessionId, { provider: 'deepseek-official', model })
-    expect((await host.rpc.prompt(sessionId, QUESTION)).text).toBe(CORRECTED)
-    const review = host.model.requests.findLast(isReview)
-    expect(review).toMatchObject({ model, userText: expect.stringContaining(`<request>\n${QUESTION}\n</request>`) })
-  }
-})
+test.each(['minimal', host.line === '0.2' ? 'ptc' : 'code'])(
+  'under the %s preset it reviews on the model now selected',
+  async (preset) => {
+    host.model.use(replies(FIX))
+    const sessionId = await host.rpc.createSession({ preset })
+    for (const model of ['deepseek-v4-pro', host.defaultModel]) {
+      await host.rpc.selectModel(sessionId, { provider: 'deepseek-official', model })
+      expect((await host.rpc.prompt(sessionId, QUESTION)).text).toBe(CORRECTED)
+      const review = host.model.requests.findLast(isReview)
+      expect(review).toMatchObject({ model, userText: expect.stringContaining(`<request>\n${QUESTION}\n</request>`) })
+    }
+  },
+)
 
 test(
   'marks and held text outlast a killed host, and the session outlasts the plugin',
