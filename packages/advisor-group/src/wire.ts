@@ -79,6 +79,8 @@ export interface HeadCount {
 
 export interface SittingView extends Omit<Sitting, 'messages' | 'calls'> {
   headCount: HeadCount
+  /** How many advisors the synthesis lists as dissenting. */
+  dissenters: number
   /** A follow-up has come since, so this sitting cannot be resumed. */
   followedUp: boolean
 }

@@ -2,6 +2,7 @@ import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { splitToolMarkup } from '../src/advisor/tool-markup.ts'
 import { starterPanel } from '../src/config/starter-panel.ts'
+import { countDissenters } from '../src/discussion/dissent.ts'
 import { isAnswer } from '../src/discussion/head-count.ts'
 import { keptOnResume, nextMove } from '../src/discussion/next-move.ts'
 import { Speech } from '../src/discussion/speech.ts'
@@ -178,4 +179,18 @@ test('whatever fails and wherever it stops, a sitting ends and no answer is lost
 test('a starter panel needs one model, and makes do with it', () => {
   expect(starterPanel([], 'en')).toEqual([])
   expect(starterPanel([{ provider: 'p', model: 'm' }], 'en').map(({ model }) => model)).toEqual(['m', 'm', 'm'])
+})
+
+test.each([
+  [
+    '## Agreement\nAda is right.\n## Dissent\n- **Ben**: unlike Ada, fears lag.\n- Ben also doubts it.\n## Check\nAda knows.',
+    1,
+  ],
+  ['## Dissent\n1. Ada Two objects.\n2. Ben objects.', 2],
+  ['## 分歧\n小王认为会有延迟。', 1],
+  ['## Dissent\nNobody: Ada and Ben agree.\nBenchmarks back them.', 0],
+  ['Ben objects, under no heading.', 0],
+])('the dissenters in %j are %i', (text, count) => {
+  const seats = ['Ada', 'Ada Two', 'Ben', '小王'].map((name) => ({ name }))
+  expect(countDissenters({ seats, messages: [{ kind: 'synthesis', state: 'done', text }] })).toBe(count)
 })

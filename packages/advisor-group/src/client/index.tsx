@@ -1,6 +1,7 @@
-import { commandCard, defineClient, settingsPage, toolCard } from '@dsh-confer/ui'
+import { commandCard, defineClient, messageRow, settingsPage, toolCard } from '@dsh-confer/ui'
 import chat from './card/chat.css'
-import { CommandCard, ToolCard } from './card/entry.tsx'
+import { ConsultationCard } from './card/entry.tsx'
+import { ConsultationLine, GroupMessage } from './card/line.tsx'
 import screen from './card/screen.css'
 import { RefreshCardsOnClose } from './look.ts'
 import { AdvisorEditor } from './settings/advisor-editor.tsx'
@@ -13,8 +14,9 @@ export const { inject, apply } = defineClient({
   base: 'advisor-group',
   css: screen + chat + settings,
   mounts: [
-    toolCard('ask_advisors', ToolCard),
-    commandCard('advisors', CommandCard),
+    toolCard('ask_advisors', ConsultationCard, ConsultationLine),
+    commandCard('advisors', ConsultationCard, ConsultationLine),
+    messageRow('advisor-group', GroupMessage, ({ data }) => data !== undefined),
     settingsPage({
       title: { en: 'Advisor group', zh: '顾问群' },
       intro: {

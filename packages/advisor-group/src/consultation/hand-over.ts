@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Message } from '@deepseek-ai/dsh-llm'
 import type { SessionEvent } from '@deepseek-ai/dsh-session'
-import { eventsOf, fence, injectedMessage, markOf, optionalService, toolResultOf } from '@dsh-confer/core'
+import { eventsOf, fence, firstLine, injectedMessage, markOf, optionalService, toolResultOf } from '@dsh-confer/core'
 import { wakeSession, withDeadline, type Runtime } from '@dsh-confer/core'
 import { reportOf } from '../discussion/report.ts'
 import type { Sitting } from '../wire.ts'
@@ -22,7 +22,7 @@ export async function postSynthesis(runtime: Runtime, sitting: Sitting): Promise
     'Give the user your answer in the light of this advice.',
   ].join('\n\n')
   const summary = `Advisor group: ${sitting.question}`
-  const data = { sitting: sitting.id }
+  const data = { sitting: sitting.id, line: firstLine(sitting.messages.at(-1)?.text || sitting.question) }
   woken.value.followup(injectedMessage(session.header, { plugin: runtime.name, form: 'notice', summary, text, data }))
   // The log has to hold the message before the store says that it was sent.
   await withDeadline(FLUSH, async () => optionalService<Context['sessions']>(runtime.ctx, 'sessions')?.flush(session))

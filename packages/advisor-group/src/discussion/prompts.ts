@@ -116,7 +116,7 @@ function conclusion({ question }: Sitting): string {
   return [
     'a short summary in the language of the question, under these three headings:',
     `## ${agreement}\nWhat the advisors agree on, and what they advise.`,
-    `## ${dissent}\nWho disagrees, on what, and why. If nobody does, say so.`,
+    `## ${dissent}\nOne line for each advisor who disagrees, starting with its name: on what, and why. If nobody does, say so without names.`,
     `## ${check}\nThe one test or fact that would settle it.`,
   ].join('\n')
 }

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto'
 import type { LiveUpdate } from '@dsh-confer/core/wire'
 import * as v from 'valibot'
 import type { Desk } from '../consultation/desk.ts'
+import { countDissenters } from '../discussion/dissent.ts'
 import { headCountOf } from '../discussion/head-count.ts'
 import type { CardDelta, CardView, Sitting } from '../wire.ts'
 
@@ -38,7 +39,11 @@ function viewOf({ settings, archive }: Desk, found: Sitting | undefined): CardVi
   if (!found) return { look, messages: [] }
   const { messages, calls: _calls, ...facts } = found
   const followedUp = found.status !== 'running' && archive.isFollowedUp(found)
-  return { look, messages, sitting: { ...facts, headCount: headCountOf(found), followedUp } }
+  return {
+    look,
+    messages,
+    sitting: { ...facts, headCount: headCountOf(found), dissenters: countDissenters(found), followedUp },
+  }
 }
 
 /** The cursor has a digest for each message, so a poll carries the bubble that is streaming and not the whole chat. */

@@ -4,7 +4,7 @@ import { zstdDecompressSync } from 'node:zlib'
 import { useBrowser, useHost } from '@dsh-confer/testkit/e2e'
 import { expect, test } from 'vitest'
 import { ADVISED, ADVISORS, buttonOf, call, cardOf, FOLLOW_UP, QUESTION, ROW } from './script.ts'
-import { script, seeStatus, speakers } from './script.ts'
+import { script, seeStatus, speakers, UNADVISED } from './script.ts'
 
 const ASK = '@advisors may I run the migration?'
 const MARKUP = '<img src=x onerror="document.title=1">'
@@ -56,6 +56,7 @@ test(
     await app.see('The starter panel is ready.')
     await host.rpc.prompt(sessionId, ASK)
 
+    await app.openRun('3 of 3 advisors · 1 dissents')
     await cardOf(app).getByText('3 of 3 advisors answered').waitFor()
     const page = await app.openSettings('Advisor group')
     await app.see('Left today: 49 of 50')
@@ -127,8 +128,10 @@ test(
     await card.getByText('First half.').waitFor()
     await seeStatus(app, 'LIVE')
     release.resolve()
-    await seeStatus(app, 'DONE')
     await app.see(ADVISED)
+    await app.openRun('2 of 2 advisors')
+    await seeStatus(app, 'DONE')
+    expect(await app.unreadableWhenNarrow()).toEqual([])
 
     await card.getByRole('button', { name: /^read.*done$/i }).click()
     await card.getByText(`ALTER TABLE orders; -- ${MARKUP}`).waitFor()
@@ -161,7 +164,12 @@ test(
   inBrowser(async (app) => {
     await configure({ advisors: ADVISORS.slice(0, 1), discussion: { maxRounds: 1 } })
     host.model.use(script())
-    await host.rpc.prompt(await app.open(), ASK)
+    await app.open()
+    await app.send(`/advisors ${QUESTION}`)
+    await app.see(ADVISED)
+    // A command's card stays in view, and the report that opens the Turn says what it is.
+    await app.see(host.line === '0.2' ? /^Advisor group Split the migration\.$/ : `Advisor group: ${QUESTION}`)
+    expect(await app.line('advisors').count()).toBe(0)
     const card = cardOf(app)
     const colour = () => card.locator('.ag-title').evaluate((title) => getComputedStyle(title).color)
     await seeStatus(app, 'DONE')
@@ -178,6 +186,40 @@ test(
     await card.getByText('Ada would split it.').waitFor()
     expect(await card.locator('time').count()).toBe(0)
     expect(await colour()).not.toBe(green)
+  }),
+)
+
+test(
+  'Resume and the cause of a failure show without a click, however the Turn ended',
+  inBrowser(async (app) => {
+    await configure({ advisors: ADVISORS, discussion: { maxRounds: 1 } })
+    const halfway = { Ada: { error: { status: 400, message: 'No such model' } }, Cy: { text: 'Half of', hang: true } }
+    const resume = app.page.getByRole('button', { name: 'Resume', exact: true })
+    host.model.use(script(halfway))
+    const sessionId = await app.open()
+    await app.send(ASK)
+    await app.see('Half of')
+    await cardOf(app).locator('header').getByRole('button', { name: 'Stop', exact: true }).click()
+    await app.see(UNADVISED)
+
+    await app.open(sessionId)
+    await app.see('No such model')
+    await expect.poll(() => resume.count()).toBe(1)
+    expect(await app.line('1 of 3 advisors · stopped').count()).toBe(host.line === '0.2' ? 1 : 0)
+    expect(await app.unreadableWhenNarrow()).toEqual([])
+    host.model.use(script())
+    await resume.click()
+    await app.see(ADVISED)
+
+    // The model ignores the mention, so the command runs inside the Turn, which is then stopped.
+    host.model.use(script({ ...halfway, primary: UNADVISED }))
+    await app.send(ASK)
+    await app.see('Half of')
+    await app.pressStop()
+    await app.openRun('1 of 3 advisors · stopped')
+    await cardOf(app).locator('header').getByRole('button', { name: 'Resume' }).waitFor()
+    expect(await resume.count()).toBe(1)
+    expect(app.errors).toEqual([])
   }),
 )
 
@@ -232,9 +274,13 @@ test(
     const consult = { toolCalls: [call('run_code', { code, description: 'Consult' })] }
     host.model.use(script({ primary: ({ toolResults }) => (toolResults.length > 0 ? ADVISED : consult) }))
 
-    await host.rpc.prompt(await app.open(await host.rpc.createSession({ preset: 'code' })), ASK)
+    await host.rpc.prompt(
+      await app.open(await host.rpc.createSession({ preset: host.line === '0.2' ? 'ptc' : 'code' })),
+      ASK,
+    )
 
     expect(host.model.requests[1].toolNames.toSorted()).toEqual(['glob', 'grep', 'read', 'web_search'])
+    await app.openRun('1 of 1 advisors')
     await cardOf(app).getByText('1 of 1 advisors answered').waitFor()
   }),
 )
@@ -273,6 +319,7 @@ test(
     const advisor = ({ userText }) => (userText.includes(FOLLOW_UP) ? refusal : 'From outside.')
     host.model.use(script({ Ada, advisor }))
     await host.rpc.prompt(sessionId, ASK)
+    await app.openRun('2 of 2 advisors')
     await cardOf(app).getByText('From outside.').waitFor()
     await seeStatus(app, 'DONE')
 

@@ -6,20 +6,23 @@ import { useText } from './text.ts'
 
 const COPIED_MS = 1500
 
-interface ControlsProps {
+export interface Discussion {
   sitting: SittingView
   messages: Message[]
-  /** It is finished, and the Primary does not have its synthesis. */
+}
+
+interface ActionProps extends Discussion {
+  class: string
   unsent: boolean
   onChange(): void
 }
 
-export function Controls({ sitting, messages, unsent, onChange }: ControlsProps) {
+/** Stop, Resume, or whatever else the sitting needs from the user, if anything. */
+export function ActionButton({ sitting, messages, unsent, onChange, ...look }: ActionProps) {
   const t = useText()
   const api = useApi()
   const [error, setError] = useState<string>()
   const [busy, setBusy] = useState(false)
-  const [copied, setCopied] = useState(false)
   const action = actionFor(sitting, messages, unsent)
 
   async function act(event: MouseEvent) {
@@ -32,33 +35,40 @@ export function Controls({ sitting, messages, unsent, onChange }: ControlsProps)
     onChange()
   }
 
-  async function copy() {
-    try {
-      await navigator.clipboard.writeText(asMarkdown(sitting, messages, t))
-      setCopied(true)
-      setTimeout(() => setCopied(false), COPIED_MS)
-    } catch {
-      setError(t('notCopied'))
-    }
-  }
-
   return (
     <>
-      {sitting.followedUp && <span class="ag-note">{t('followedUp')}</span>}
-      <button type="button" class="ag-key" onClick={copy}>
-        {t(copied ? 'copied' : 'copy')}
-      </button>
       {action && (
-        <button type="button" class="ag-key" data-action={action} aria-busy={busy} onClick={act}>
+        <button type="button" {...look} data-variant="outline" data-action={action} aria-busy={busy} onClick={act}>
           {t(action)}
         </button>
       )}
       {error && (
-        <p class="ag-problem" role="alert">
+        <p class="ag-problem ag-refusal" role="alert">
           {error}
         </p>
       )}
     </>
+  )
+}
+
+export function CopyButton({ sitting, messages }: Discussion) {
+  const t = useText()
+  const [state, setState] = useState<'copy' | 'copied' | 'notCopied'>('copy')
+
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(asMarkdown(sitting, messages, t))
+      setState('copied')
+      setTimeout(() => setState('copy'), COPIED_MS)
+    } catch {
+      setState('notCopied')
+    }
+  }
+
+  return (
+    <button type="button" class="ag-key" aria-live="polite" onClick={copy}>
+      {t(state)}
+    </button>
   )
 }
 

@@ -1,62 +1,62 @@
-import { formatTokens, Icon, type Live } from '@dsh-confer/ui'
+import { formatTokens, Icon } from '@dsh-confer/ui'
 import { useState } from 'preact/hooks'
-import type { CardView, Message, SittingView } from '../../wire.ts'
+import type { CardView } from '../../wire.ts'
 import { Avatar } from './bubble.tsx'
 import { Chat } from './chat.tsx'
-import { Controls } from './controls.tsx'
+import { ActionButton, CopyButton, type Discussion } from './controls.tsx'
 import { useProblem, useText } from './text.ts'
+import type { Consultation } from './use-consultation.ts'
 
-interface ScreenProps {
-  view: CardView
-  /** Shown until the sitting exists. */
-  question: string
-  live: Live<unknown>
-  /** The host logged an error for the call, so the Primary did not get what it returned. */
-  callFailed: boolean
-}
-
-export function Screen({ view, question, live, callFailed }: ScreenProps) {
+export function Screen({ view, question, live, unsent, opened }: Consultation & { view: CardView; opened?: boolean }) {
   const t = useText()
   const describe = useProblem()
   const { look, sitting, messages } = view
   const [chosen, choose] = useState<boolean>()
-  const open = chosen ?? look.autoExpand
+  const open = chosen ?? opened ?? look.autoExpand
   const known = sitting?.status ?? 'waiting'
   // Without the host's word for it, nothing is shown as live.
   const status = known === 'running' && live.failure ? 'offline' : known
-  const unsent = status === 'done' && (!sitting?.handedOver || (sitting.handedOver === 'result' && callFailed))
   const problem = messages.at(-1)?.kind === 'synthesis' && messages.at(-1)?.problem ? undefined : sitting?.problem
 
   return (
     <section class="ag-crt" data-theme={look.theme} data-status={status} aria-label={t('title')}>
       <div class="ag-screen">
-        <button type="button" class="ag-head" aria-expanded={open} onClick={() => choose(!open)}>
-          <Icon name="chevron" />
-          <span class="ag-title">{t('title')}</span>
-          <span class="ag-topic">{!(open && sitting) && (sitting?.question ?? question)}</span>
-          {open && sitting && <Roster sitting={sitting} messages={messages} />}
+        <header class="ag-head">
+          <button type="button" class="ag-toggle" aria-expanded={open} onClick={() => choose(!open)}>
+            <Icon name="chevron" />
+            <span class="ag-title">{t('title')}</span>
+            <span class="ag-topic">{!(open && sitting) && (sitting?.question ?? question)}</span>
+            {open && sitting && <Roster sitting={sitting} messages={messages} />}
+          </button>
           <span class="ag-status" aria-live="polite">
             {t(status)}
           </span>
-        </button>
-        {sitting && open && <Chat sitting={sitting} messages={messages} showTimestamps={look.showTimestamps} />}
+          {sitting && (
+            <ActionButton
+              class="ag-key"
+              sitting={sitting}
+              messages={messages}
+              unsent={unsent}
+              onChange={live.refresh}
+            />
+          )}
+        </header>
         {status === 'offline' && <p class="ag-alert">{t('disconnected')}</p>}
         {problem && <p class="ag-alert">{describe(problem)}</p>}
         {unsent && <p class="ag-alert">{t('unsent')}</p>}
-        {sitting && (open || status !== 'done' || unsent) && (
-          <footer class="ag-foot">
-            <Figures sitting={sitting} messages={messages} />
-            <Controls sitting={sitting} messages={messages} unsent={unsent} onChange={live.refresh} />
-          </footer>
+        {sitting && open && (
+          <>
+            <Chat sitting={sitting} messages={messages} showTimestamps={look.showTimestamps} />
+            <footer class="ag-foot">
+              <Figures sitting={sitting} messages={messages} />
+              {sitting.followedUp && <span class="ag-note">{t('followedUp')}</span>}
+              <CopyButton sitting={sitting} messages={messages} />
+            </footer>
+          </>
         )}
       </div>
     </section>
   )
-}
-
-interface Discussion {
-  sitting: SittingView
-  messages: Message[]
 }
 
 function Roster({ sitting, messages }: Discussion) {

@@ -19,16 +19,21 @@ const REASONS: Partial<Record<SkipReason, { en: string; zh: string }>> = {
   },
   'token-cap': { en: 'The token cap in settings is reached.', zh: '已达到设置中的 Token 上限。' },
 }
-const READY = { en: 'The starter panel is ready. Ask again.', zh: '入门顾问组已就绪，请重新提问。' }
 
-export function Skipped({ reason, message }: { reason: string; message: string }) {
-  const t = useText()
+type Skip = { reason: string; message: string }
+
+export function useSkipText(): (skip: Skip) => string {
   const language = useLanguage()
+  return ({ reason, message }) => REASONS[reason as SkipReason]?.[language] ?? message
+}
+
+export function Skipped(skip: Skip) {
+  const t = useText()
+  const skipText = useSkipText()
   const [created, setCreated] = useState(false)
-  const wording = created ? READY : REASONS[reason as SkipReason]
   return (
-    <Card title={t('title')} summary={wording?.[language] ?? message} aside={<Badge>{t('notConsulted')}</Badge>}>
-      {reason === 'no-advisors' && !created && <Starter onCreated={() => setCreated(true)} />}
+    <Card title={t('title')} summary={created ? t('ready') : skipText(skip)} aside={<Badge>{t('notConsulted')}</Badge>}>
+      {skip.reason === 'no-advisors' && !created && <Starter onCreated={() => setCreated(true)} />}
     </Card>
   )
 }

@@ -1,0 +1,66 @@
+import { MessageRow, RunLine, type MessageProps } from '@dsh-confer/ui'
+import { ActionButton } from './controls.tsx'
+import { ConsultationCard } from './entry.tsx'
+import { useSkipText } from './skipped.tsx'
+import { useProblem, useText } from './text.ts'
+import { useConsultation, type Call } from './use-consultation.ts'
+
+export function ConsultationLine(call: Call) {
+  const t = useText()
+  const describe = useProblem()
+  const skipText = useSkipText()
+  const { skip, view, live, unsent, bare } = useConsultation(call)
+  const card = <ConsultationCard {...call} opened />
+  if (skip) {
+    // With no advisors, the card has the button that makes some.
+    const open = skip.reason === 'no-advisors'
+    return (
+      <RunLine label={`${t('title')} · ${t('notConsulted')}`} notes={[skipText(skip)]} open={open}>
+        {card}
+      </RunLine>
+    )
+  }
+  if (bare) {
+    return (
+      <RunLine label={t('title')} tone={bare.isError ? 'warning' : 'neutral'} notes={[bare.isError && bare.text]}>
+        {card}
+      </RunLine>
+    )
+  }
+  if (!view?.sitting) return null
+
+  const { sitting, messages } = view
+  const { status, headCount, seats, dissenters, agreedEarly, problem, followedUp } = sitting
+  const isOffline = status === 'running' && live.failure
+  const label = [
+    t('advisorCount', { answered: headCount.answered.length, asked: seats.length }),
+    dissenters > 0 && t(dissenters > 1 ? 'dissenters' : 'dissenter', { count: dissenters }),
+    agreedEarly && t('agreed'),
+    status !== 'done' && t(`${status}Line`),
+  ]
+  const notes = [
+    isOffline && t('disconnected'),
+    problem && describe(problem),
+    ...headCount.silent.map((silent) => silent.problem && `${silent.seat.name}: ${describe(silent.problem)}`),
+    unsent && !followedUp && t('unsent'),
+  ].filter(Boolean)
+  return (
+    <RunLine
+      label={label.filter(Boolean).join(' · ')}
+      tone={notes.length > 0 ? 'warning' : status === 'running' ? 'busy' : 'neutral'}
+      notes={notes}
+      action={
+        <ActionButton class="cf-button" sitting={sitting} messages={messages} unsent={unsent} onChange={live.refresh} />
+      }
+    >
+      {card}
+    </RunLine>
+  )
+}
+
+/** A report that was posted to the agent, or a hint to consult. */
+export function GroupMessage({ text, summary, data }: MessageProps) {
+  const t = useText()
+  const line = data?.sitting ? String(data.line ?? summary.replace('Advisor group: ', '')) : t('hint')
+  return <MessageRow senders={[{ from: t('title'), line }]} text={text} />
+}

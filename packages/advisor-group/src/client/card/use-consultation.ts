@@ -1,0 +1,70 @@
+import { useLive, type CommandCardProps, type Live, type ToolCardProps } from '@dsh-confer/ui'
+import { useEffect } from 'preact/hooks'
+import type { CardDelta, CardView } from '../../wire.ts'
+import { useLookChanges } from '../look.ts'
+
+/** Read from the text, which unlike `meta` is also there for a command and inside `run_code`. */
+const SKIPPED = /^Not consulted \(([\w-]+)\)\. (.*)/s
+
+export type Call = ToolCardProps | CommandCardProps
+
+export interface Consultation {
+  question: string
+  /** The call has not returned, so a sitting may be about to start. */
+  pending: boolean
+  skip?: { reason: string; message: string }
+  view?: CardView
+  live: Live<unknown>
+  /** It is finished, and the Primary does not have its synthesis. */
+  unsent: boolean
+  /** Past its retention, or from another machine, a consultation is only what the session's log holds. */
+  bare?: Call['result']
+}
+
+function describe(call: Call): { address: Record<string, string>; question: string; pending: boolean } {
+  const { sessionId } = call
+  if ('commandId' in call) {
+    return { address: { sessionId, callId: call.commandId }, question: call.args, pending: !call.result }
+  }
+  const { callId, args, startedAt, result } = call
+  const consultationId = (result?.meta as { sessionId?: string } | undefined)?.sessionId
+  return {
+    address: { sessionId, callId, since: String(startedAt ?? 0), ...(consultationId && { consultationId }) },
+    question: String([args.followUp, args.question].find((text) => typeof text === 'string' && text !== '') ?? ''),
+    pending: !result && call.sessionRunning,
+  }
+}
+
+/** The sitting of a tool call or a command, as the store has it now. */
+export function useConsultation(call: Call): Consultation {
+  const { result } = call
+  const { address, question, pending } = describe(call)
+  const [, reason, message = ''] = SKIPPED.exec(result?.text ?? '') ?? []
+  const live = useLive<CardDelta>(reason ? undefined : `live?${new URLSearchParams(address)}`, {
+    active: pending,
+    merge,
+  })
+  const view = live.value as CardView | undefined
+  const sitting = view?.sitting
+  useLookChanges(live.refresh)
+  // In a later Turn the agent may resume this sitting or follow it up.
+  useEffect(() => {
+    if (sitting && sitting.status !== 'done') live.refresh()
+  }, [call.sessionRunning])
+
+  // If the host logged an error for the call, the Primary did not get what it returned.
+  const isLost = !sitting?.handedOver || (sitting.handedOver === 'result' && result?.isError === true)
+  return {
+    question,
+    pending,
+    skip: reason ? { reason, message } : undefined,
+    view,
+    live,
+    unsent: sitting?.status === 'done' && isLost,
+    bare: !sitting && (view || live.failure) ? result : undefined,
+  }
+}
+
+function merge(previous: CardDelta, next: CardDelta): CardDelta {
+  return { ...next, messages: next.messages.map((message, index) => message ?? previous.messages[index] ?? null) }
+}
