@@ -2,7 +2,7 @@ import { Button, Setting, useApi, useLanguage, useSettings, type EditorProps } f
 import { useState } from 'preact/hooks'
 import { useText } from './text.ts'
 
-export function Starter({ onCreated }: { onCreated(): void }) {
+export function Starter({ onCreated }: { onCreated(): unknown }) {
   const t = useText()
   const api = useApi()
   const language = useLanguage()
@@ -12,9 +12,9 @@ export function Starter({ onCreated }: { onCreated(): void }) {
   async function create() {
     setBusy(true)
     const reply = await api.post('starter-panel', { language })
-    setBusy(false)
-    if (reply.ok) onCreated()
+    if (reply.ok) await onCreated()
     else setError(reply.error)
+    setBusy(false)
   }
 
   return (
@@ -34,7 +34,7 @@ export function AdvisorsEditor({ field, path }: EditorProps) {
   const isEmpty = ((settings.get(path) ?? []) as unknown[]).length === 0
   return (
     <>
-      {isEmpty && <Starter onCreated={settings.reload} />}
+      {isEmpty && settings.view.writable && <Starter onCreated={settings.reload} />}
       <Setting field={field} path={path} />
     </>
   )
