@@ -37,6 +37,8 @@ export interface SettingsView {
   fields: Field[]
   revision: number
   writable: boolean
+  /** Why not, and what to do instead. */
+  whyReadOnly?: Localized
   /** Dotted paths that were set in settings and can be reset. */
   overridden: string[]
   /** Dotted paths of the secrets that have a value. */

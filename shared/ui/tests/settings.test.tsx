@@ -128,10 +128,16 @@ test('a plugin can wrap an editor and reload the view', async () => {
 })
 
 test('shows warnings, usage and status, and locks a read-only form', async () => {
-  const page = await openSettings({ view: { writable: false, warnings: ['Unknown key "ronds".'] } })
+  const page = await openSettings({
+    view: {
+      writable: false,
+      whyReadOnly: { en: 'A patch sets it.', zh: '由补丁设置。' },
+      warnings: ['Unknown key "ronds".'],
+    },
+  })
   expect(page.element.querySelector('fieldset').disabled).toBe(true)
   expect(page.element.textContent).toMatch(
-    /Unknown key "ronds".*This plugin200 tokens.*1\.2K tokens.*Asks7.*No providerOff/,
+    /A patch sets it.*Unknown key "ronds".*This plugin200 tokens.*1\.2K tokens.*Asks7.*No providerOff/,
   )
   page.setLanguage('zh')
   expect(page.entries[0].label()).toBe('演示')

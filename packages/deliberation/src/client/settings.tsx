@@ -8,11 +8,11 @@ function Settings({ keys }: { keys: string[] }) {
   const { view } = useSettings()
   const fields = view.fields.filter(({ key }) => keys.includes(key))
   return (
-    <fieldset class="cf-form" disabled={!view.writable}>
+    <>
       {fields.map((field) => (
         <Setting key={field.key} field={field} path={[field.key]} />
       ))}
-    </fieldset>
+    </>
   )
 }
 

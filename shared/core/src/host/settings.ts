@@ -5,7 +5,7 @@ export type SettingsOp = { op: 'set'; path: string[]; value: unknown } | { op: '
 
 interface SettingsService {
   writable: boolean
-  /** Up to DSH 0.1.6. Later hosts edit the row itself and hand its fields over as live references. */
+  /** DSH 0.1 only. DSH 0.2 edits the row in the profile's patch, and hands its fields over as live references. */
   register?(
     namespace: string,
     schema: z,

@@ -1,5 +1,6 @@
 import type z from '@deepseek-ai/schemastery'
 import { storeCredential } from '../host/credentials.ts'
+import { isSetOutsideProfile } from '../host/other-rows.ts'
 import {
   bindSettings,
   onLiveFieldChange,
@@ -10,11 +11,20 @@ import {
 } from '../host/settings.ts'
 import { messageOf } from '../outcome.ts'
 import type { Runtime } from '../runtime.ts'
-import type { SettingsChange, SettingsView } from '../wire.ts'
+import type { Localized, SettingsChange, SettingsView } from '../wire.ts'
 import { fieldsOf } from './fields.ts'
 import { unknownKeyWarnings } from './forgive.ts'
 import { inherit, type FormerHome, type Inheritance } from './inherit.ts'
 import { schemaAt, holdsSecret, leafPaths, secretPaths, valueAt, withoutSecrets } from './view.ts'
+
+const NOT_WRITABLE: Localized = {
+  en: 'These settings cannot be changed here. Edit them in the profile’s config.',
+  zh: '无法在此修改这些设置，请在 profile 的配置文件中编辑。',
+}
+const SET_OUTSIDE_PROFILE: Localized = {
+  en: 'These settings come from a --patch file or from $DSH_HOME/cordis.patch.yml, so DSH saves no change to them. Edit that file, or move this plugin’s row to the profile’s cordis.patch.yml.',
+  zh: '这些设置来自 --patch 文件或 $DSH_HOME/cordis.patch.yml，DSH 不会保存对它们的修改。请编辑该文件，或把本插件的配置行移到 profile 的 cordis.patch.yml 中。',
+}
 
 export interface Row<T> {
   id: string
@@ -86,14 +96,16 @@ export class Settings<T extends object> {
     const config = this.get()
     const fields = fieldsOf(this.#row.schema)
     const { revision, writable, user } = this.#host?.describe() ?? { revision: 0, writable: false }
+    const whyReadOnly = writable ? this.#whyRefused() : NOT_WRITABLE
     const isSet = (path: string[]) =>
       !!valueAt(config, path) || valueAt(config, referencePath(path)) === this.#referenceFor(path)
     return {
       config: withoutSecrets(fields, config),
       fields,
       revision,
-      writable,
-      overridden: leafPaths(user),
+      writable: !whyReadOnly,
+      whyReadOnly,
+      overridden: whyReadOnly ? [] : leafPaths(user),
       secrets: secretPaths(fields)
         .filter(isSet)
         .map((path) => path.join('.')),
@@ -105,6 +117,9 @@ export class Settings<T extends object> {
   async write(changes: Omit<SettingsChange, 'expectedRevision'>[], expectedRevision?: number): Promise<void> {
     const host = this.#host
     if (!host) throw new Error(this.#problem ?? 'This host has no settings service. Edit the row in a patch file.')
+    // Asked first, because a key is stored before the row is saved.
+    const refusal = this.#whyRefused()
+    if (refusal) throw new Error(refusal.en)
 
     const ops: SettingsOp[] = []
     for (const { path, value } of changes) {
@@ -115,6 +130,10 @@ export class Settings<T extends object> {
       else ops.push(value === undefined ? { op: 'unset', path } : { op: 'set', path, value })
     }
     await host.mutate(ops, expectedRevision)
+  }
+
+  #whyRefused(): Localized | undefined {
+    return isSetOutsideProfile(this.#runtime.ctx, this.#row.id) ? SET_OUTSIDE_PROFILE : undefined
   }
 
   async #saveSecret(path: string[], value: unknown): Promise<SettingsOp[]> {

@@ -24,6 +24,7 @@ export function List({ field, path, drawItem }: EditorProps<ListField> & { drawI
   const name = field.label[language]
   const draft = settings.draftAt(path)
   const refusal = draft?.error
+  const locked = !settings.view.writable
 
   /** Rows are keyed by position, so focus has to be sent after the item. */
   function change(next: unknown[], focused: number, opened?: number) {
@@ -66,7 +67,7 @@ export function List({ field, path, drawItem }: EditorProps<ListField> & { drawI
                 {title.name}
               </button>
               {typeof model === 'string' && model !== title.name && <span class="cf-hint">{model}</span>}
-              <span>
+              <fieldset role="none" disabled={locked}>
                 <Button
                   variant="ghost"
                   icon="up"
@@ -82,7 +83,7 @@ export function List({ field, path, drawItem }: EditorProps<ListField> & { drawI
                   onClick={() => move(index, index + 1)}
                 />
                 <Button variant="ghost" icon="close" label={t('remove', title)} onClick={() => setRemoving(index)} />
-              </span>
+              </fieldset>
             </div>
             {removing === index && (
               <div class="cf-item-confirm cf-inline" role="alert">
@@ -104,6 +105,7 @@ export function List({ field, path, drawItem }: EditorProps<ListField> & { drawI
       )}
       <Button
         icon="plus"
+        disabled={locked}
         label={t('addTo', { name })}
         onClick={() => change([...items, {}], items.length, items.length)}
       >

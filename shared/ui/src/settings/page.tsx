@@ -10,7 +10,6 @@ import { Fields } from './form.tsx'
 import { Loaded } from './section.tsx'
 import { Status } from './status.tsx'
 import { pluginSettings } from './store.ts'
-import { useText } from './text.ts'
 import { Usage } from './usage.tsx'
 
 interface PageOptions {
@@ -45,6 +44,7 @@ function Page({ title, intro, editors = {}, Before, After }: PageOptions) {
           <Loaded<SettingsView> path="settings">
             {(first) => (
               <SettingsProvider source={source} first={first}>
+                <Notices />
                 {Before && <Before />}
                 <Form />
                 {After && <After />}
@@ -59,22 +59,24 @@ function Page({ title, intro, editors = {}, Before, After }: PageOptions) {
   )
 }
 
-function Form() {
-  const t = useText()
-  const { fields, warnings, writable } = useSettings().view
-  // A plain field that came after a group would look like a part of it.
-  const ordered = fields.toSorted((a, b) => Number(hasHeading(a)) - Number(hasHeading(b)))
+function Notices() {
+  const language = useLanguage()
+  const { warnings, whyReadOnly } = useSettings().view
   return (
     <>
-      {!writable && <Notice>{t('readOnly')}</Notice>}
+      {whyReadOnly && <Notice>{whyReadOnly[language]}</Notice>}
       {warnings.map((warning) => (
         <Notice tone="warning">{warning}</Notice>
       ))}
-      <fieldset class="cf-form" disabled={!writable}>
-        <Fields fields={ordered} />
-      </fieldset>
     </>
   )
+}
+
+function Form() {
+  const { fields } = useSettings().view
+  // A plain field that came after a group would look like a part of it.
+  const ordered = fields.toSorted((a, b) => Number(hasHeading(a)) - Number(hasHeading(b)))
+  return <Fields fields={ordered} />
 }
 
 function hasHeading(field: SettingsView['fields'][number]): boolean {

@@ -38,9 +38,9 @@ export function SettingRow({ field, path, wide, missing, children }: RowProps) {
           {field.help?.[language]}
         </div>
       </div>
-      <div class="cf-row-control">
+      <fieldset class="cf-row-control" role="none" disabled={!settings.view.writable}>
         {children({ id, 'aria-describedby': `${id}-help ${id}-error`, 'aria-invalid': Boolean(error) })}
-      </div>
+      </fieldset>
       {error && (
         <div class="cf-error" id={`${id}-error`} role="alert">
           {error}
