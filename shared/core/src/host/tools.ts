@@ -4,8 +4,15 @@ import type {} from '@deepseek-ai/dsh-tools'
 /** Runs the model's own code. Presets that use it list no other tool. */
 export const CODE_TOOL = 'run_code'
 
+/** The host's own index of an agent's tools. It is not public, but `schemas` copies every schema at each call. */
+interface ToolIndex {
+  view?(agent: Agent): { visible: Map<string, unknown> }
+}
+
 export function toolNamesOf(agent: Agent): string[] {
-  return agent.ctx.tools.schemas(agent).map((tool) => tool.name)
+  const { tools } = agent.ctx
+  const visible = (tools as unknown as ToolIndex).view?.(agent).visible
+  return visible ? [...visible.keys()] : tools.schemas(agent).map((tool) => tool.name)
 }
 
 /** Shows an agent's model only the tools that `keeps` accepts. This is no restriction: add a guard for that. */
