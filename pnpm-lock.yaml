@@ -386,6 +386,9 @@ importers:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
+      js-yaml:
+        specifier: ^5.2.2
+        version: 5.2.2
       jsonrepair:
         specifier: ^3.15.0
         version: 3.15.0
