@@ -1,6 +1,14 @@
-import { globSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { globSync, readFileSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import { readManifest, REPO_ROOT } from '@dsh-confer/testkit/host'
+import { parse } from 'yaml'
+
+/** The folder of the meta-package, which carries the four plugins. */
+export const META = 'all'
+
+export function packageDirOf(name: string): string {
+  return join(REPO_ROOT, 'packages', name)
+}
 
 export function publishablePackages(): string[] {
   return globSync('packages/*/package.json', { cwd: REPO_ROOT })
@@ -9,7 +17,15 @@ export function publishablePackages(): string[] {
     .toSorted()
 }
 
-/** Without the meta-package, whose dependencies would be fetched from the registry. */
 export function pluginPackages(): string[] {
-  return publishablePackages().filter((folder) => readManifest(folder).name !== '@dsh-confer/all')
+  return publishablePackages().filter((folder) => basename(folder) !== META)
+}
+
+type Patch = { insert: { config: { id: string; name: string }[] }[] }[]
+
+/** The rows in the group that a plugin's bundle mounts. */
+export function mountedRows(packageDir: string): { id: string; name: string }[] {
+  // The parser warns of the host's `!!js` tag.
+  const patch = parse(readFileSync(join(packageDir, 'cordis.patch.yml'), 'utf8'), { logLevel: 'error' }) as Patch
+  return patch.flatMap(({ insert }) => insert).flatMap((group) => group.config)
 }

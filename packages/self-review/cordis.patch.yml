@@ -1,8 +1,10 @@
-# @dsh-confer/all mounts the same row. Each bundle empties the other's group, so both can be installed.
-- { id: self-review-all, config: [] }
 - insert:
     - id: self-review-single
       name: cordis:group
       group: true
+      # @dsh-confer/all has the same rows. Patches reach those of the bundle that was installed later, so only they run.
+      disabled: !!js >-
+        [...loader.entries()].map((entry) => entry.options.id)
+        .findLast((id) => id === 'self-review-single' || id === 'self-review-all') === 'self-review-all'
       config:
         - { id: self-review, name: '@dsh-confer/self-review' }

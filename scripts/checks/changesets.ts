@@ -12,7 +12,7 @@ interface Workspace {
   devDependencies?: Record<string, string>
 }
 
-const BUNDLED = ['@dsh-confer/core', '@dsh-confer/ui']
+const NOT_SHIPPED = '@dsh-confer/testkit'
 const UNRELEASED = '0.0.0'
 
 function git(root: string, ...args: string[]): string[] {
@@ -36,10 +36,10 @@ function changedFiles(root: string, commit: string, paths: string[]): string[] {
   ]
 }
 
-/** What reaches a package's users as code: its own source and rows, and the shared source that it bundles. */
+/** What reaches a package's users as code: its own source and rows, and those of the packages that it bundles. */
 function shippedPaths({ folder, devDependencies = {} }: Workspace, workspaces: Workspace[]): string[] {
-  const bundled = workspaces.filter(({ name }) => BUNDLED.includes(name) && name in devDependencies)
-  return [...bundled.map((shared) => `${shared.folder}/src`), `${folder}/src`, `${folder}/cordis.patch.yml`]
+  const bundled = workspaces.filter(({ name }) => name !== NOT_SHIPPED && name in devDependencies)
+  return [...bundled.flatMap((each) => shippedPaths(each, workspaces)), `${folder}/src`, `${folder}/cordis.patch.yml`]
 }
 
 /** The commit that set the package's version. There is none while that commit is being prepared. */

@@ -9,8 +9,8 @@ export interface Manifest {
   dsh: { client?: object }
 }
 
-/** The first and last hosts of each line that was run or read, and the hosts just outside them. */
-const SUPPORTED_HOSTS = ['0.1.0-rc.8', '0.1.7-rc.1', '0.2.0-rc.2', '0.2.1-alpha.2', '0.2.3-alpha.2', '0.2.3']
+/** The hosts that the tests run, and the hosts just outside their lines. */
+const SUPPORTED_HOSTS = ['0.1.0-rc.8', '0.2.1-rc.2', '0.2.1']
 const OTHER_HOSTS = ['0.1.0-rc.7', '0.3.0-alpha.1', '0.3.0']
 
 /** The host's own test, at install and at boot. */

@@ -17,6 +17,8 @@ const IN_EVERY_PACKAGE = [
   'locale/zh.json',
 ]
 const IN_EVERY_PLUGIN = [CLIENT, 'lib/client.LICENSES.txt', 'lib/server.LICENSES.txt']
+/** The meta-package's copies of the plugins, which are checked in their own tarballs. */
+const CARRIED = 'lib/plugins/'
 const OPTIONAL = /^(CHANGELOG\.md|README\.zh\.md|lib\/.+\.js|types\/.+\.d\.ts)$/
 /** esbuild's name for shared code. Any other script is an entry. */
 const CHUNK = /-[A-Z\d]{8}\.js$/
@@ -48,7 +50,7 @@ export function clientGzipSize(folder: string): number {
 
 /** What is wrong with the files of an unpacked tarball. */
 export function contentProblems(folder: string, manifest: Manifest): string[] {
-  const files = listFiles(folder)
+  const files = listFiles(folder).filter((file) => !file.startsWith(CARRIED))
   const problems = fileProblems(files, [...IN_EVERY_PACKAGE, ...(manifest.dsh.client ? IN_EVERY_PLUGIN : [])])
   const scripts = files.filter((file) => file.endsWith('.js'))
   const imports = new Map(scripts.map((file) => [file, importsOf(readFileSync(join(folder, file), 'utf8'))]))

@@ -1,19 +1,16 @@
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import z from '@deepseek-ai/schemastery'
 import { fieldsOf } from '@dsh-confer/core'
 import type { Field } from '@dsh-confer/core/wire'
 import { readManifest } from '@dsh-confer/testkit/host'
-import { parse } from 'yaml'
+import { mountedRows } from '../packages.ts'
 
 export interface Row {
   id: string
   module: string
   fields: Field[]
 }
-
-type Patch = { insert?: { config: { id: string; name: string }[] }[] }[]
 
 /** A hidden key with a label can be set in a patch, so it is documented. One without is merely tolerated. */
 function documentedFields(schema: z): Field[] {
@@ -25,10 +22,8 @@ function documentedFields(schema: z): Field[] {
 /** The rows that a plugin's bundle mounts, the plugin's own first. */
 export async function rowsOf(packageDir: string): Promise<Row[]> {
   const packageName = readManifest(packageDir).name
-  const patch = parse(readFileSync(join(packageDir, 'cordis.patch.yml'), 'utf8')) as Patch
-  const mounted = patch.flatMap(({ insert = [] }) => insert).flatMap((group) => group.config)
   const rows: Row[] = []
-  for (const { id, name } of mounted) {
+  for (const { id, name } of mountedRows(packageDir)) {
     const entry = name.slice(packageName.length + 1) || 'index'
     const { Config } = (await import(pathToFileURL(join(packageDir, 'src', `${entry}.ts`)).href)) as { Config: z }
     const row = { id, module: name, fields: documentedFields(Config) }

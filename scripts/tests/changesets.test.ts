@@ -82,6 +82,14 @@ test("a plugin's own source needs one, and tests need none", () => {
   expect(missing()).toEqual(['server'])
 })
 
+test('a package that carries a plugin needs one whenever that plugin does', () => {
+  const manifest = { name: 'carrier', version: '0.1.0', devDependencies: { both: 'workspace:*' } }
+  write('packages/carrier/package.json', JSON.stringify(manifest, undefined, 2))
+  release()
+  write('shared/ui/src/index.ts', 'second')
+  expect(missing()).toEqual(['both', 'carrier'])
+})
+
 test('a release passes before and after its commit, for the packages that it releases', () => {
   release()
   write('shared/core/src/index.ts', 'second')

@@ -65,7 +65,7 @@ describe('a manifest', () => {
   })
 
   test.each([
-    [{ engines: { dsh: '^0.1.0-rc.8' } }, 'engines.dsh refuses DSH 0.2.0-rc.2'],
+    [{ engines: { dsh: '^0.1.0-rc.8' } }, 'engines.dsh refuses DSH 0.2.1-rc.2'],
     [{ engines: undefined }, 'engines.dsh refuses DSH 0.1.0-rc.8'],
     [{ peerDependencies: { [LLM]: '>=0.1.0-rc.8 <0.3.0' } }, `${LLM} admits DSH 0.3.0-alpha.1`],
     [{ peerDependenciesMeta: {} }, `${LLM} must be an optional peer: the host supplies it`],

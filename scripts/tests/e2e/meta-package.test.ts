@@ -1,41 +1,25 @@
-import { cpSync, globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { cpSync, globSync, readFileSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { useBrowser, useHost } from '@dsh-confer/testkit/e2e'
-import { buildPackages, REPO_ROOT } from '@dsh-confer/testkit/host'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { REPO_ROOT } from '@dsh-confer/testkit/host'
+import { beforeAll, describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
 import { SCENES } from '../../demo/script.ts'
-import { pluginPackages, publishablePackages } from '../../packages.ts'
+import { pluginPackages } from '../../packages.ts'
 import { setUpModel } from '../../start/model.ts'
-import { confersIn, dshOf, expectOneCorrection } from './installed.ts'
-import { startRegistry } from './registry.ts'
+import { ALL, bundlesIn, expectOneCorrection, quietDump, SINGLE } from './installed.ts'
 
-const ALL = '@dsh-confer/all'
-const SINGLE = '@dsh-confer/self-review'
-
-const host = useHost({ web: false, env: { CONFER_API_KEY: 'none' } })
+const host = useHost({ plugins: ['all'], web: false, env: { CONFER_API_KEY: 'none' } })
 const inBrowser = useBrowser(host)
-let registry
 
-beforeAll(async () => {
-  await buildPackages(publishablePackages())
-  registry = await startRegistry(publishablePackages())
-  for (const profile of ['web', 'headless']) {
-    const folder = join(host.home, 'profiles', profile)
-    mkdirSync(folder, { recursive: true })
-    writeFileSync(join(folder, '.npmrc'), registry.npmrc)
-    await dshOf(host).plugin(profile, 'add', ALL)
-  }
-})
-afterAll(() => registry?.close())
-
-describe('in DSH Web', () => {
+describe('from its tarball alone', () => {
   beforeAll(async () => {
-    const demo = await setUpModel({ kind: 'demo' })
+    const demo = await setUpModel({ kind: 'demo' }, host.line)
     cpSync(join(REPO_ROOT, 'examples/workspace'), host.workspace, { recursive: true })
-    host.patch = demo.patch
+    host.patch = [...demo.patch, ...demo.defaults]
     await host.start()
     return async () => {
+      await host.rpc.updateSettings('self-review', { minChars: 1 })
       await host.stop()
       host.patch = []
       await demo[Symbol.asyncDispose]()
@@ -70,7 +54,7 @@ describe('the examples', () => {
   const examples = globSync('examples/**/*.{yml,yaml}', { cwd: REPO_ROOT })
 
   test.each(examples.map((path) => [basename(path), join(REPO_ROOT, path)]))('%s applies', async (_name, file) => {
-    const rows = withNested(readYaml(await dshOf(host, [file]).dumpConfig('web')))
+    const rows = withNested(readYaml(await quietDump(host, 'web', '--patch', file)))
     const wanted = readYaml(readFileSync(file, 'utf8')).flatMap((entry) => entry.insert ?? entry)
     expect(wanted).not.toEqual([])
     for (const entry of wanted) expect(rows.filter(({ id }) => id === entry.id)).toMatchObject([entry])
@@ -78,14 +62,32 @@ describe('the examples', () => {
 })
 
 describe('beside a single plugin', () => {
+  const askWeb = async ({ rpc }, task) => (await rpc.prompt(await rpc.createSession(), task)).text
+  let saved = 1
+
   test.each([
-    { state: 'added after it', command: ['add', SINGLE], bundles: [ALL, SINGLE] },
-    { state: 'left alone', command: ['remove', ALL], bundles: [SINGLE] },
-    { state: 'there before it', command: ['add', ALL], bundles: [SINGLE, ALL] },
-    { state: 'removed', command: ['remove', SINGLE], bundles: [ALL] },
-  ])('the plugin works once when the single one is $state', async ({ command, bundles }) => {
-    await dshOf(host).plugin('headless', ...command)
-    expect(confersIn(host, 'headless')).toEqual(bundles)
-    await expectOneCorrection(host)
+    { state: 'added after it', remove: [], add: ['self-review'], bundles: [ALL, SINGLE] },
+    { state: 'there before it', remove: ['all'], add: ['all'], bundles: [SINGLE, ALL] },
+    { state: 'removed', remove: ['self-review'], add: [], bundles: [ALL] },
+  ])('the plugin runs once, with its settings, when the single one is $state', async ({ remove, add, bundles }) => {
+    await host.stop()
+    if (remove.length > 0) await host.remove(...remove)
+    if (add.length > 0) await host.add(...add)
+    expect(bundlesIn(host, 'web')).toEqual(bundles)
+    await quietDump(host, 'web')
+
+    await host.start()
+    expect(await host.rpc.settings('self-review')).toMatchObject({ minChars: saved })
+    await host.rpc.updateSettings('self-review', { minChars: ++saved })
+    expect(await host.rpc.settings('self-review')).toMatchObject({ minChars: saved })
+    await expectOneCorrection(host, askWeb)
+  })
+
+  test('removing the meta-package removes all four', async () => {
+    await host.stop()
+    await host.remove('all')
+    // Where DSH 0.2 keeps the settings that were saved above.
+    writeFileSync(join(host.home, 'profiles/web/cordis.patch.yml'), '[]')
+    expect(await quietDump(host, 'web')).not.toContain('@dsh-confer')
   })
 })
