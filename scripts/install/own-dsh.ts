@@ -1,13 +1,19 @@
 import { existsSync } from 'node:fs'
-import { delimiter, resolve } from 'node:path'
+import { delimiter, dirname, join, resolve } from 'node:path'
+import { REPO_ROOT } from '@dsh-confer/testkit/host'
 import { execa } from 'execa'
 import which from 'which'
 
-/** What `npm run` and `npx` put ahead of the user's PATH: this checkout's DSH, Node and pnpm. */
-const ADDED_BY_NPM = /[\\/]node_modules[\\/]\.bin[\\/]?$/
+export type DshPlugin = (profile: string, command: 'add' | 'remove', ...args: string[]) => Promise<void>
 
-function findCommand(bin: string | undefined, path: string): string[] {
-  if (bin && /\.[cm]?js$/.test(bin) && existsSync(bin)) return ['node', resolve(bin)]
+/** `npm run` and `npx` put such folders ahead of the user's PATH. One of them has our pnpm. */
+const PACKAGE_BINS = /[\\/]node_modules[\\/]\.bin[\\/]?$/
+/** Has the DSH that the tests use, which is not the user's. */
+const CHECKOUT_BINS = join(REPO_ROOT, 'node_modules', '.bin')
+
+function findCommand(bin: string | undefined, folders: string[]): string[] {
+  if (bin && /\.[cm]?js$/.test(bin) && existsSync(bin)) return [process.execPath, resolve(bin)]
+  const path = folders.filter((folder) => resolve(folder) !== CHECKOUT_BINS).join(delimiter)
   const found = which.sync(bin || 'dsh', { path, nothrow: true })
   if (found) return [resolve(found)]
   if (bin) throw new Error(`DSH_BIN is "${bin}", which is not a command or a script.`)
@@ -16,12 +22,15 @@ function findCommand(bin: string | undefined, path: string): string[] {
   )
 }
 
-/** The user's own `dsh plugin`. It gets their Node and pnpm, which made their profiles, and ours only if they have none. */
-export function ownDshPlugin(env: NodeJS.ProcessEnv): (profile: string, ...args: string[]) => Promise<void> {
+/**
+ * The user's own `dsh plugin`. It gets their pnpm, which made their profiles, and ours only if they have none.
+ * It always gets our Node, because theirs may be too old for pnpm and for DSH.
+ */
+export function ownDshPlugin(env: NodeJS.ProcessEnv): DshPlugin {
   const folders = (env.PATH ?? '').split(delimiter)
-  const own = folders.filter((folder) => !ADDED_BY_NPM.test(folder))
-  const [file = '', ...prefix] = findCommand(env.DSH_BIN, own.join(delimiter))
-  const PATH = [...new Set([...own, ...folders])].join(delimiter)
+  const own = folders.filter((folder) => !PACKAGE_BINS.test(folder))
+  const [file = '', ...prefix] = findCommand(env.DSH_BIN, [...own, ...folders])
+  const PATH = [...new Set([dirname(process.execPath), ...own, ...folders])].join(delimiter)
 
   return async (profile, ...args) => {
     const { failed } = await execa(file, [...prefix, 'plugin', '--profile', profile, ...args], {
@@ -29,6 +38,6 @@ export function ownDshPlugin(env: NodeJS.ProcessEnv): (profile: string, ...args:
       stdio: 'inherit',
       reject: false,
     })
-    if (failed) throw new Error(`dsh could not install into the profile "${profile}". Its messages are above.`)
+    if (failed) throw new Error(`dsh could not change the profile "${profile}". Its messages are above.`)
   }
 }

@@ -2,6 +2,9 @@ import { createHash } from 'node:crypto'
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { packPackage, removeDir, tempDir } from '@dsh-confer/testkit/host'
+import type { ProfileRef } from './profile.ts'
+
+const storedIn = ({ home, profile }: ProfileRef, name: string) => join(home, 'confer-tarballs', profile, name)
 
 async function packInto(folder: string, packageDir: string): Promise<string> {
   const scratch = tempDir()
@@ -23,13 +26,17 @@ async function packInto(folder: string, packageDir: string): Promise<string> {
  * again whenever the profile changes. Each plugin's older tarballs are deleted once `add` has succeeded.
  */
 export async function installTarballs(
-  { home, profile }: { home: string; profile: string },
+  target: ProfileRef,
   packageDirs: string[],
   add: (tarballs: string[]) => Promise<void>,
 ): Promise<void> {
-  const folderOf = (packageDir: string) => join(home, 'confer-tarballs', profile, basename(packageDir))
+  const folderOf = (packageDir: string) => storedIn(target, basename(packageDir))
   const tarballs = await Promise.all(packageDirs.map((packageDir) => packInto(folderOf(packageDir), packageDir)))
   await add(tarballs)
   const stored = packageDirs.map(folderOf).flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
   for (const outdated of stored.filter((path) => !tarballs.includes(path))) rmSync(outdated)
+}
+
+export function deleteTarballs(target: ProfileRef, names: string[]): void {
+  for (const name of names) removeDir(storedIn(target, name))
 }

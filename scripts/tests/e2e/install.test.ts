@@ -1,63 +1,88 @@
-import { appendFileSync, globSync, mkdirSync, writeFileSync } from 'node:fs'
-import { createRequire } from 'node:module'
-import { dirname, join } from 'node:path'
+import { appendFileSync, globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { Host } from '@dsh-confer/testkit/e2e'
 import { REPO_ROOT } from '@dsh-confer/testkit/host'
 import { execa, execaNode } from 'execa'
-import { describe, expect, test } from 'vitest'
-import { confersIn, dshOf, expectOneCorrection } from './installed.ts'
+import { expect, test } from 'vitest'
+import { ALL, bundlesIn, expectOneCorrection, quietDump, SINGLE } from './installed.ts'
 
-const pinned = createRequire(import.meta.url).resolve('@deepseek-ai/dsh/package.json')
-const DSH_BIN = process.env.DSH_BIN || join(dirname(pinned), createRequire(pinned)(pinned).bin.dsh)
+/** The PATH that `npm run` gives a user whose own Node is too old for pnpm. */
+function pathWithOldNode(folder) {
+  mkdirSync(folder, { recursive: true })
+  writeFileSync(join(folder, 'node'), '#!/bin/sh\necho "This Node is too old." >&2\nexit 1\n', { mode: 0o755 })
+  const folders = process.env.PATH.split(delimiter)
+  const isPackageBin = (each) => each.includes('node_modules')
+  return [...folders.filter(isPackageBin), folder, ...folders.filter((each) => !isPackageBin(each))].join(delimiter)
+}
 
-function installPlugins(host, args, env) {
-  return execaNode(join(REPO_ROOT, 'scripts/install.ts'), args, {
+async function installPlugins(host, ...args) {
+  const { command } = (await host.dsh()).options
+  const PATH = pathWithOldNode(join(host.home, 'old-node'))
+  return execaNode(join(REPO_ROOT, 'scripts/install.ts'), [...args, '--profile', 'headless'], {
     cwd: REPO_ROOT,
-    env: { DSH_HOME: host.home, DSH_BIN, ...env },
+    env: { DSH_HOME: host.home, DSH_BIN: command.args[0] ?? command.file, PATH },
     ipc: false,
-    reject: false,
   })
 }
 
-describe('the install command', () => {
-  test('installs one plugin, then all, and keeps one tarball of each in the home', async () => {
-    await using host = new Host()
-    const stored = () => globSync('confer-tarballs/**/*.tgz', { cwd: host.home })
+test('on DSH 0.1.0-rc.8, the command installs a plugin, then the meta-package beside it, and removes both', async () => {
+  await using host = new Host({ dsh: '0.1' })
+  const stored = () => globSync('confer-tarballs/**/*.tgz', { cwd: host.home })
+  const patch = join(host.home, 'profiles/headless/cordis.patch.yml')
 
-    expect(await installPlugins(host, ['self-review', '--profile', 'headless'])).toMatchObject({ exitCode: 0 })
-    expect(confersIn(host, 'headless')).toEqual(['@dsh-confer/self-review'])
-    writeFileSync(join(host.home, dirname(stored()[0]), 'an-older-build.tgz'), '')
+  await installPlugins(host, 'self-review')
+  writeFileSync(join(host.home, dirname(stored()[0]), 'an-older-build.tgz'), '')
+  await installPlugins(host, 'all')
+  expect(bundlesIn(host, 'headless')).toEqual([SINGLE, ALL])
+  expect(stored()).toHaveLength(2)
 
-    expect(await installPlugins(host, ['--profile', 'headless'])).toMatchObject({ exitCode: 0 })
-    expect(confersIn(host, 'headless')).toHaveLength(4)
-    expect(stored()).toHaveLength(4)
-    await expectOneCorrection(host)
-  })
+  writeFileSync(patch, '- { id: swarm, disabled: true }\n')
+  await quietDump(host, 'headless')
+  const { toolNames } = await expectOneCorrection(host)
+  expect(toolNames).toContain('deliberate')
+  expect(toolNames).not.toContain('ask_session')
 
-  test('refuses a profile that has an earlier plugin, and says how to remove it', async () => {
-    await using host = new Host()
-    const profile = join(host.home, 'profiles/web')
-    mkdirSync(profile, { recursive: true })
-    writeFileSync(join(profile, 'package.json'), JSON.stringify({ dependencies: { 'dsh-advisor-group': '1.0.0' } }))
-
-    const { exitCode, stderr } = await installPlugins(host, ['swarm'])
-    expect(stderr).toContain('dsh plugin --profile web remove dsh-advisor-group')
-    expect(exitCode).toBe(1)
-  })
+  await installPlugins(host, '--remove')
+  expect(await quietDump(host, 'headless')).not.toContain('@dsh-confer')
+  expect(stored()).toEqual([])
 })
 
-test('a plugin installs from the git URL of the last commit, once its build is allowed', async () => {
+test('the command installs four single plugins by default, with the settings that they had', async () => {
   await using host = new Host()
+  const profile = join(host.home, 'profiles/headless')
+  mkdirSync(profile, { recursive: true })
+  writeFileSync(join(profile, 'confer-removed.patch.yml'), '- { id: swarm, disabled: true }\n')
+
+  await installPlugins(host)
+  expect(bundlesIn(host, 'headless')).toHaveLength(4)
+  expect(await quietDump(host, 'headless')).toMatch(/name: '@dsh-confer\/swarm'\s+disabled: true/)
+})
+
+test('the command refuses a profile that has an earlier plugin, and says how to remove it', async () => {
+  await using host = new Host()
+  const manifest = join(host.home, 'profiles/headless/package.json')
+  const before = JSON.stringify({ dependencies: { 'dsh-advisor-group': '1.0.0' } })
+  mkdirSync(dirname(manifest), { recursive: true })
+  writeFileSync(manifest, before)
+
+  await expect(installPlugins(host, 'all')).rejects.toThrow('dsh plugin --profile headless remove dsh-advisor-group')
+  expect(readFileSync(manifest, 'utf8')).toBe(before)
+})
+
+// The meta-package builds each plugin with that plugin's own build, so this stands for the single packages too.
+test('the meta-package installs from the git URL of the last commit, once its build is allowed', async () => {
+  await using host = new Host()
+  const dsh = await host.dsh()
   const { stdout: commit } = await execa('git', ['rev-parse', 'HEAD'], { cwd: REPO_ROOT })
-  const url = `git+${pathToFileURL(REPO_ROOT)}#${commit}&path:packages/self-review`
-  const add = () => dshOf(host).plugin('headless', 'add', url)
+  const add = () => dsh.plugin('headless', 'add', `git+${pathToFileURL(REPO_ROOT)}#${commit}&path:packages/all`)
 
   const refusal = await add().catch((error) => error.message)
   expect(refusal).toContain('allowBuilds')
-  const [, key] = /^ +(@dsh-confer\/self-review@git\S+): true$/m.exec(refusal)
+  const [, key] = /^ +(@dsh-confer\/all@git\S+): true$/m.exec(refusal)
   appendFileSync(join(host.home, 'profiles/headless/pnpm-workspace.yaml'), `allowBuilds:\n  '${key}': true\n`)
 
   await add()
-  await expectOneCorrection(host)
+  const { toolNames } = await expectOneCorrection(host)
+  expect(toolNames).toEqual(expect.arrayContaining(['deliberate', 'ask_session']))
 })
