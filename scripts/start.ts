@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { Dsh, dshAt, findDsh, skipWelcomeNotice } from '@dsh-confer/testkit/host'
+import { Dsh, skipWelcomeNotice } from '@dsh-confer/testkit/host'
 import { fail } from './fail.ts'
-import { installPlugins, prepareWorkspace } from './start/install.ts'
+import { findHost, homeName } from './start/host.ts'
 import { setUpModel } from './start/model.ts'
 import { parseOptions, USAGE } from './start/options.ts'
+import { prepareProfile } from './start/profile.ts'
 import { checkPortIsFree, runHeadless, runWeb } from './start/run.ts'
+import { prepareWorkspace } from './start/workspace.ts'
 
 const INTERRUPTED_EXIT_CODE = 130
 
@@ -22,17 +24,16 @@ async function start(interrupted: AbortSignal): Promise<number> {
 
   const stateDir = resolve(options.stateDir)
   const cwd = prepareWorkspace(stateDir, options.workspace)
-  // Sessions and settings name their model, so each kind of model has its own home.
-  const home = join(stateDir, options.model.kind)
-  const command = process.env.DSH_BIN ? dshAt(process.env.DSH_BIN) : await findDsh('0.1')
+  const command = await findHost(options.host)
+  const home = join(stateDir, homeName(options.model.kind, command.line))
   await using model = await setUpModel(options.model, command.line)
   const dsh = new Dsh({ command, home, cwd, env: model.env, patch: [...model.patch, ...patches] })
 
   console.error(
-    `Model: ${model.description}\nWorkspace: ${cwd}\nDSH home: ${home}\nBuilding and installing the plugins…`,
+    `Model: ${model.description}\nWorkspace: ${cwd}\nDSH ${command.line} home: ${home}\nBuilding and installing the plugins…`,
   )
   skipWelcomeNotice(home, command.line)
-  await installPlugins(dsh, run.kind)
+  await prepareProfile(dsh, run.kind, model.defaults)
   interrupted.throwIfAborted()
 
   const launch = { dsh, isDemo: options.model.kind === 'demo', interrupted }

@@ -18,8 +18,11 @@ export const swarm: Scene = {
   ],
 
   primary({ toolResults: [result] }) {
+    const ask = { target: TITLE, question: QUESTION }
     if (!result) return callTool('list_sessions', {})
-    if (result.name === 'list_sessions') return callTool('ask_session', { target: TITLE, question: QUESTION })
+    if (result.name === 'list_sessions') return callTool('ask_session', ask)
+    // A headless run cannot wake a session, and the result says to ask a copy.
+    if (result.text.includes('Try via "copy"')) return callTool('ask_session', { ...ask, via: 'copy' })
     return answerIfFound(result, FACT, `The ${TITLE} session says that parcels are collected on ${FACT}.`)
   },
 

@@ -9,7 +9,10 @@ import type { ModelChoice } from './options.ts'
 export interface ModelSetup extends AsyncDisposable {
   description: string
   env: NodeJS.ProcessEnv
+  /** Applied at each start, over all settings. */
   patch: PatchRow[]
+  /** Settings that the user may change. */
+  defaults: PatchRow[]
 }
 
 interface Route {
@@ -47,16 +50,17 @@ async function demoModel(line: HostLine): Promise<ModelSetup> {
     description:
       'a scripted demo. It is not a language model: its replies are written in advance. The plugins are real.',
     env: { ...systemEnvironment(), HOME: homedir(), CONFER_API_KEY: 'none' },
-    patch: [...defaultRoute(route, line), ...SCENES.flatMap((scene) => scene.patch ?? [])],
+    patch: defaultRoute(route, line),
+    defaults: SCENES.flatMap((scene) => scene.patch ?? []),
     [Symbol.asyncDispose]: () => server.close(),
   }
 }
 
 export async function setUpModel(choice: ModelChoice, line: HostLine): Promise<ModelSetup> {
   if (choice.kind === 'demo') return demoModel(line)
-  const nothingToStop = { [Symbol.asyncDispose]: async () => {} }
+  const common = { defaults: [], [Symbol.asyncDispose]: async () => {} }
   if (choice.kind === 'deepseek') {
-    return { description: 'DeepSeek, with your DEEPSEEK_API_KEY.', env: process.env, patch: [], ...nothingToStop }
+    return { description: 'DeepSeek, with your DEEPSEEK_API_KEY.', env: process.env, patch: [], ...common }
   }
   const { baseUrl, model, contextWindow } = choice
   const maxTokens = Math.min(MAX_OUTPUT_TOKENS, Math.floor(contextWindow / 4))
@@ -73,6 +77,6 @@ export async function setUpModel(choice: ModelChoice, line: HostLine): Promise<M
       },
       line,
     ),
-    ...nothingToStop,
+    ...common,
   }
 }

@@ -1,9 +1,11 @@
 import { parseArgs } from 'node:util'
+import type { HostLine } from '@dsh-confer/testkit/host'
 
 export const USAGE = `Usage: npm start -- [options]
 
 Builds the plugins and runs them in a private copy of DeepSeek Harness.
 
+  --dsh <0.1|0.2>      The host: 0.1.0-rc.8 (default), or 0.2.1, which is fetched with Python's pip
   --port <number>      Port of the web app (default 3080; 0 picks a free one)
   --headless <task>    Run one task, print its answer and exit
   --base-url <url>     An OpenAI-compatible server, such as http://127.0.0.1:8080/v1 (CONFER_BASE_URL)
@@ -16,14 +18,17 @@ Builds the plugins and runs them in a private copy of DeepSeek Harness.
   --help               Show this text
 
 CONFER_API_KEY is the key for --base-url, if it needs one. Without --base-url, DEEPSEEK_API_KEY selects DeepSeek.
-With neither, a scripted demo model answers. DSH_BIN selects another dsh.`
+With neither, a scripted demo model answers. Without --dsh, DSH_BIN selects your own dsh.`
 
 export type ModelChoice =
   | { kind: 'demo' }
   | { kind: 'deepseek' }
   | { kind: 'custom'; baseUrl: string; model: string; contextWindow: number }
 
+export type HostChoice = { kind: 'pinned'; line: HostLine } | { kind: 'own'; bin: string }
+
 export interface StartOptions {
+  host: HostChoice
   model: ModelChoice
   run: { kind: 'web'; port: number } | { kind: 'headless'; task: string }
   workspace: string | undefined
@@ -31,7 +36,11 @@ export interface StartOptions {
   stateDir: string
 }
 
+/** The newest host that npm can install, so that `npm start` needs only Node. */
+const DEFAULT_LINE = '0.1'
+
 const FLAGS = {
+  dsh: { type: 'string' },
   port: { type: 'string' },
   headless: { type: 'string' },
   'base-url': { type: 'string' },
@@ -50,6 +59,12 @@ function wholeNumber(flag: string, text: string, min: number, max: number): numb
   const value = Number(text)
   if (/^\d+$/.test(text) && value >= min && value <= max) return value
   throw new Error(`${flag} must be a whole number from ${min} to ${max}, not "${text}".`)
+}
+
+function chooseHost({ dsh }: Flags, { DSH_BIN }: NodeJS.ProcessEnv): HostChoice {
+  if (dsh === undefined) return DSH_BIN ? { kind: 'own', bin: DSH_BIN } : { kind: 'pinned', line: DEFAULT_LINE }
+  if (dsh === '0.1' || dsh === '0.2') return { kind: 'pinned', line: dsh }
+  throw new Error(`--dsh must be 0.1 or 0.2, not "${dsh}". For another host, set DSH_BIN to its path.`)
 }
 
 function chooseModel(flags: Flags, env: NodeJS.ProcessEnv): ModelChoice {
@@ -83,6 +98,7 @@ export function parseOptions(args: string[], env: NodeJS.ProcessEnv): StartOptio
     )
   }
   return {
+    host: chooseHost(flags, env),
     model: chooseModel(flags, env),
     run: chooseRun(flags),
     workspace: flags.workspace,

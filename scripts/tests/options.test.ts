@@ -17,6 +17,14 @@ test.each([
 })
 
 test.each([
+  [[], {}, { kind: 'pinned', line: '0.1' }],
+  [[], { DSH_BIN: 'dsh' }, { kind: 'own', bin: 'dsh' }],
+  [['--dsh', '0.2'], { DSH_BIN: 'dsh' }, { kind: 'pinned', line: '0.2' }],
+])('%j with %j chooses the host', (args, env, host) => {
+  expect(parseOptions(args, env).host).toEqual(host)
+})
+
+test.each([
   [[], { kind: 'web', port: 3080 }],
   [['--port', '0'], { kind: 'web', port: 0 }],
   [['--headless', 'Do it'], { kind: 'headless', task: 'Do it' }],
@@ -33,6 +41,7 @@ test.each([
   [['--base-url', 'http://127.0.0.1:8080'], '--model (or CONFER_MODEL) is needed'],
   [['--base-url', 'localhost:8080', '--model', 'small'], 'http or https'],
   [['--base-url', 'http://127.0.0.1:8080', '--model', 'small', '--context', '8k'], '--context must be'],
+  [['--dsh', '0.3'], '--dsh must be 0.1 or 0.2'],
   [['--prot', '1'], '--prot'],
 ])('%j is refused with a reason', (args, reason) => {
   expect(() => parseOptions(args, {})).toThrow(reason)
