@@ -3,7 +3,7 @@ import type { FeatureStatus, Localized } from '@dsh-confer/core/wire'
 import type { IndexStatus } from './routing/index.ts'
 import type { Swarm } from './swarm.ts'
 
-export function reportFeatures({ runtime, router }: Swarm): void {
+export function reportFeatures({ runtime, router, roster }: Swarm): void {
   const { ctx } = runtime
   runtime.reportFeature(() =>
     hostFeature({ en: 'Saved sessions', zh: '已保存的会话' }, hasStoredSessions(ctx), {
@@ -23,6 +23,20 @@ export function reportFeatures({ runtime, router }: Swarm): void {
       zh: '宿主未限制任何会话，因此不会有轮次被限制为只读。',
     }),
   )
+  runtime.reportFeature(() => {
+    const rules = roster.foreignRules().map(({ profile, rule }) => `"${rule}" (${profile})`)
+    const listed = rules.join(', ')
+    return {
+      name: { en: 'Private in other profiles', zh: '其他 profile 中不参与的会话' },
+      available: true,
+      detail: listed
+        ? {
+            en: `Also private here, until that profile's cordis.patch.yml drops them: ${listed}`,
+            zh: `在此同样不参与，除非从该 profile 的 cordis.patch.yml 中删除：${listed}`,
+          }
+        : { en: 'None.', zh: '无。' },
+    }
+  })
   runtime.reportFeature((): FeatureStatus => {
     const status = router.status()
     return {

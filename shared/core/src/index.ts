@@ -8,6 +8,7 @@ export { injectedMessage, markOf, textOf, toolResultOf } from './host/messages.t
 export { currentRoute, listHostModels, modelInfo } from './host/models.ts'
 export { homePath, storagePath } from './host/paths.ts'
 export { callingSession } from './host/primary.ts'
+export { configsInOtherProfiles } from './host/profile.ts'
 export { hasSandboxPolicy, loggedSandbox, sandboxOf, type Sandbox } from './host/sandbox.ts'
 export { selectedRoute } from './host/selection.ts'
 export { optionalService } from './host/services.ts'

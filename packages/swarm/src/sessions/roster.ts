@@ -5,6 +5,7 @@ import { withDeadline, type Outcome, type SessionLog, type StoredSession } from 
 import type { Swarm } from '../swarm.ts'
 import type { Role } from '../wire.ts'
 import { activeFirst, isExcluded, nameOf, type SessionEntry } from './entry.ts'
+import { privateElsewhere, type ForeignRule } from './private-elsewhere.ts'
 import { Summaries } from './summaries.ts'
 import { summarise, titleOf, type Summary } from './summary.ts'
 
@@ -37,12 +38,15 @@ type Parts = Pick<Swarm, 'runtime' | 'settings' | 'store' | 'roles'>
 
 /** Every session of this home, live or cold. It wakes none. */
 export class Roster {
+  /** The private sessions of this home's other profiles. */
+  readonly foreignRules: () => ForeignRule[]
   readonly #parts: Parts
   readonly #summaries: Summaries
   #listing = { sessions: new Map<string, StoredSession>(), at: 0 }
 
   constructor(parts: Parts) {
     this.#parts = parts
+    this.foreignRules = privateElsewhere(parts.runtime.ctx, parts.runtime.name)
     this.#summaries = new Summaries(parts.store)
   }
 
@@ -76,7 +80,7 @@ export class Roster {
 
   /** A fork or a subagent holds its parent's words, so it is as private as its parent. */
   isExcluded(session: { id: string; title?: string }): boolean {
-    const rules = this.#parts.settings.get().routingExclude
+    const rules = [...this.#parts.settings.get().routingExclude, ...this.foreignRules().map(({ rule }) => rule)]
     if (rules.length === 0) return false
     if (isExcluded(rules, session)) return true
     const parent = (this.#live(session.id) ?? this.#listing.sessions.get(session.id))?.header.parentSession

@@ -60,7 +60,7 @@ test("a read-only session's question or answer cannot make a full-access one del
   const { asks } = await ask(reader, { target: 'Admin', question: calling(shell, remove) })
   expect(asks).toMatchObject([{ readOnly: true, answer: expect.stringContaining(`${shell} is refused`) }])
   const { data } = (await host.rpc.history(admin)).findLast(({ type, data }) => type === 'user/message' && markOf(data))
-  expect([data.source.kind, markOf(data).request]).toEqual(['plugin', calling(shell, remove)])
+  expect([data.source.kind, markOf(data).request]).toEqual([expect.stringMatching(/^plugin/), calling(shell, remove)])
 
   await ask(admin, { target: 'Reader', question: 'Up?', detach: true })
   await until('the posted answer', async () => (await posted(admin)).length)
@@ -74,7 +74,7 @@ test("a read-only session's question or answer cannot make a full-access one del
 
 test('a session on the code preset can ask from its program', async () => {
   use()
-  const coder = await session('Coder', { preset: 'code' })
+  const coder = await session('Coder', { preset: host.codePreset })
   await session('Oracle')
   const code = "return (await tools.ask_session({ target: 'Oracle', question: 'Up?' })).answer"
   expect((await call(coder, 'run_code', { code, description: 'Ask' })).text).toContain('Re: Up?')
@@ -159,21 +159,26 @@ test('a cold session is copied with its log untouched, woken as it was, or refus
   await host.rpc.selectModel(cold, { provider: 'deepseek-official', model: 'deepseek-v4-pro' })
   await host.rpc.prompt(cold, 'The port is 8080')
   const own = host.model.requests.at(-1)
-  await host.rpc.selectModel(await session('Other'), { provider: 'deepseek-official', model: 'deepseek-v4-flash' })
+  await host.rpc.selectModel(await session('Other'), { provider: 'deepseek-official', model: host.defaultModel })
   const [a, archived, gone] = [await session('Curious'), await session('Shelved'), await session('Deleted')]
-  await host.rpc.call('workspace.archiveSession', { sessionId: archived })
+  await host.rpc.call('workspace/archiveSession', { sessionId: archived })
   await host.stop()
   rmSync(folderOf(gone), { recursive: true })
   await host.start()
   const readLog = () => globSync(join(folderOf(cold), '*')).map((file) => readFileSync(file))
   const log = readLog()
+  const prefixOf = ({ raw }) => ({
+    ...raw,
+    dsh_session_log: undefined,
+    dsh_plugin_packages: undefined,
+    messages: raw.messages.slice(0, own.raw.messages.length),
+  })
 
   for (const via of ['copy', 'session']) {
     expect(readLog()).toEqual(log)
     const { asks } = await ask(a, { target: '「极简遥控器」', question: 'Which port?', via })
     expect(asks).toMatchObject([{ targetSessionId: cold, answer: 'Re: Which port?' }])
-    const { raw } = host.model.requests.findLast(questionIn)
-    expect({ ...raw, messages: raw.messages.slice(0, own.raw.messages.length) }).toEqual(own.raw)
+    expect(prefixOf(host.model.requests.findLast(questionIn))).toEqual(prefixOf(own))
   }
   expect(readLog()).not.toEqual(log)
 

@@ -16,16 +16,16 @@ export function hostGuardsRequests(ctx: Context): boolean {
 
 /** The status with which to turn a request away, if it does not come from the host's own page. */
 export function rejectionOf(ctx: Context, request: IncomingMessage): number | undefined {
+  const { host = '', origin, 'sec-fetch-site': site = 'none' } = request.headers
+  // Before the login, whose cookie a browser also sends from a page on another port.
+  if (site !== 'same-origin' && site !== 'none') return 403
+
   const connection = optionalService<Connection>(ctx, 'connection')
   if (connection?.admit) {
     const { rejection, peer } = connection.admit(request)
     return rejection ?? (peer?.principal.kind === 'owner' ? undefined : 403)
   }
-
-  const { host = '', origin, 'sec-fetch-site': site = 'none' } = request.headers
   // The Host header too, since a hostile name can be made to resolve to loopback.
   const local = LOOPBACK_ADDRESS.test(request.socket.remoteAddress ?? '') && LOOPBACK_HOST.test(host)
-  const sameOrigin =
-    (origin === undefined || origin === `http://${host}`) && (site === 'same-origin' || site === 'none')
-  return local && sameOrigin ? undefined : 403
+  return local && (origin === undefined || origin === `http://${host}`) ? undefined : 403
 }

@@ -1,44 +1,30 @@
-import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { isDeepStrictEqual } from 'node:util'
 import type { Context } from '@deepseek-ai/cordis'
+import { homePatchesOf, patchesIn, profileOf, type RowOptions, savedByOlderHost } from './profile.ts'
 import { optionalService } from './services.ts'
-
-/** A row, or a patch of one. */
-interface RowOptions {
-  id?: string
-  config?: unknown
-  insert?: RowOptions[]
-}
 
 interface Loader {
   entries(): Iterable<{ options: RowOptions }>
 }
 
-interface Profile {
-  home: string
-  /** The rows of the `--patch` files. */
-  overlays: RowOptions[]
-}
-
-interface ConfigEditor {
-  /** For each row, its config from the bundles and from the profile's patch. */
-  configuration(): { entry: { options: RowOptions }; inherited: object; override: object }[]
-}
+const configsIn = (rows: RowOptions[], id: string) =>
+  rows.flatMap((row) => (row.id === id && !row.insert && row.config !== undefined ? [row.config] : []))
 
 /**
- * Every config written for a row, weakest first, whether or not its plugin is installed: the row itself, the patches that name it
- * (the loader keeps those that match nothing), and its section of `settings.yaml`.
+ * Every config written for a row, weakest first, whether or not its plugin is installed: the row itself, the patches
+ * that name it, and its section of `settings.yaml`.
  */
 export function configsWrittenFor(ctx: Context, id: string): unknown[] {
   const rows = Array.from(optionalService<Loader>(ctx, 'loader')?.entries() ?? [], (entry) => entry.options)
+  const profile = profileOf(ctx)
+  if (profile) {
+    // DSH 0.2 forgets a patch that matches no row, so its files are read again.
+    const patches = [...patchesIn(profile.patchPath), ...homePatchesOf(profile), ...profile.overlays]
+    return [savedByOlderHost(profile, id), ...configsIn([...rows, ...patches], id)]
+  }
   const patches = rows.flatMap((row) => (row.config as { patches?: RowOptions[] } | undefined)?.patches ?? [])
-  // DSH 0.1 offers no other way to a section that nobody has registered. DSH 0.2 saves settings as patches.
+  // DSH 0.1 offers no other way to a section that nobody has registered.
   const saved = optionalService<{ document?: Record<string, unknown> }>(ctx, 'settings')?.document?.[id]
-
-  const mounted = rows.filter((row) => row.id === id).map((row) => row.config)
-  const patched = patches.filter((patch) => patch.id === id && !patch.insert).map((patch) => patch.config)
-  return [...mounted, ...patched, saved].filter((config) => config !== undefined)
+  return [...configsIn([...rows, ...patches], id), saved]
 }
 
 /** This plugin's row as it was written, before its schema filled in defaults. */
@@ -51,16 +37,11 @@ export function ownWrittenConfig(ctx: Context): unknown {
  * patch, where it saves settings, and so refuses every save to that row.
  */
 export function isSetOutsideProfile(ctx: Context, id: string): boolean {
-  const profile = optionalService<Profile>(ctx, 'profileContext')
-  if (!profile) return false
-  if (profile.overlays.some((patch) => patch.id === id && patch.config !== undefined)) return true
+  const profile = profileOf(ctx)
+  return !!profile && configsIn([...homePatchesOf(profile), ...profile.overlays], id).length > 0
+}
 
-  // No service gives the rows of the home's patch. It sets this row if the config in force has no other source.
-  const homePatch = join(profile.home, 'cordis.patch.yml')
-  if (!existsSync(homePatch) || !readFileSync(homePatch, 'utf8').includes(id)) return false
-  const rows = optionalService<ConfigEditor>(ctx, 'configEditor')?.configuration()
-  const row = rows?.find(({ entry }) => entry.options.id === id)
-  return (
-    !!row && ![row.inherited, row.override].some((config) => isDeepStrictEqual(config, row.entry.options.config ?? {}))
-  )
+/** Resolves once every row has started. Until then the host saves no setting. */
+export async function allRowsStarted(ctx: Context): Promise<void> {
+  await optionalService<{ await(): Promise<void> }>(ctx, 'loader')?.await()
 }

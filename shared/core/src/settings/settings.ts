@@ -1,6 +1,6 @@
 import type z from '@deepseek-ai/schemastery'
 import { storeCredential } from '../host/credentials.ts'
-import { isSetOutsideProfile } from '../host/other-rows.ts'
+import { allRowsStarted, isSetOutsideProfile } from '../host/other-rows.ts'
 import {
   bindSettings,
   onLiveFieldChange,
@@ -12,6 +12,7 @@ import {
 import { messageOf } from '../outcome.ts'
 import type { Runtime } from '../runtime.ts'
 import type { Localized, SettingsChange, SettingsView } from '../wire.ts'
+import { findCarryOver, type CarryOver } from './carry-over.ts'
 import { fieldsOf } from './fields.ts'
 import { unknownKeyWarnings } from './forgive.ts'
 import { inherit, type FormerHome, type Inheritance } from './inherit.ts'
@@ -45,10 +46,16 @@ export class Settings<T extends object> {
   #host: HostSettings | undefined
   #problem: string | undefined
   #inherited: Inheritance | undefined
+  #carryOver: CarryOver | undefined
 
   constructor(runtime: Runtime, row: Row<T>) {
     this.#runtime = runtime
     this.#row = row
+    try {
+      this.#carryOver = findCarryOver(runtime.ctx, row)
+    } catch (error) {
+      this.#problem = `The settings that DSH 0.1 saved for "${row.id}" are not used: ${messageOf(error)}`
+    }
     onLiveFieldChange(runtime.ctx, () => this.#changed(false))
     // Saving a key's default changes no value of this row, yet ends its inheritance.
     if (row.formerHome) onSavedSettingsChange(runtime.ctx, [row.id, row.formerHome.rowId], () => this.#changed(false))
@@ -56,6 +63,8 @@ export class Settings<T extends object> {
       try {
         this.#host = bindSettings(ctx, row, () => this.#changed(false))
         ctx.effect(() => () => (this.#host = undefined))
+        // Not tracked, since unloading must not wait for the loader. After a failure the next start tries again.
+        this.#saveCarryOver(this.#host).catch(() => undefined)
       } catch (error) {
         this.#problem = `The saved settings of "${row.id}" are not used. Correct them and restart: ${messageOf(error)}`
       }
@@ -129,6 +138,7 @@ export class Settings<T extends object> {
       else if (holdsSecret(field, value)) throw new Error(`A key cannot be saved as part of "${path.join('.')}".`)
       else ops.push(value === undefined ? { op: 'unset', path } : { op: 'set', path, value })
     }
+    await this.#saveCarryOver(host)
     await host.mutate(ops, expectedRevision)
   }
 
@@ -153,13 +163,25 @@ export class Settings<T extends object> {
 
   #warnings(): string[] {
     const problems = this.#problem ? [this.#problem] : []
+    const carried = Object.keys(this.#carryOver?.values ?? {}).join(', ')
+    if (carried && this.#whyRefused()) {
+      problems.push(`DSH 0.1 saved ${carried}. They apply until you delete them from $DSH_HOME/settings.yaml.imported.`)
+    }
     const config = this.get()
     const doubts = this.#row.warningsAbout?.(config) ?? []
     return [...problems, ...unknownKeyWarnings(this.#row.schema, config), ...doubts, ...(this.#inherited?.notes ?? [])]
   }
 
   #ownValues(): object {
-    return this.#host?.values() ?? plainValues(this.#row.config)
+    const values = this.#host?.values() ?? plainValues(this.#row.config)
+    return this.#carryOver ? { ...values, ...this.#carryOver.values } : values
+  }
+
+  async #saveCarryOver(host: HostSettings): Promise<void> {
+    if (!this.#carryOver || this.#whyRefused()) return
+    await allRowsStarted(this.#runtime.ctx)
+    await this.#carryOver.saveTo(host)
+    this.#carryOver = undefined
   }
 
   #changed(loading: boolean): void {
