@@ -87,6 +87,12 @@ export class App {
     if ((await head.getAttribute('aria-expanded')) === 'false') await head.click()
   }
 
+  /** Opens the card behind every line that is closed. */
+  async openRuns(): Promise<void> {
+    const closed = this.page.locator('.cf-line button[aria-expanded=false]').first()
+    while (await closed.isVisible()) await closed.click()
+  }
+
   /** In a window 420 px wide, the text of ours in the chat that is off the screen or cut short. */
   async unreadableWhenNarrow(): Promise<string[]> {
     const size = this.page.viewportSize()!

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, realpathSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { type ModelServer, type Script, ScriptedModel, serveModel } from '../model/index.ts'
@@ -218,9 +218,11 @@ export class Host {
   async #pack(plugins: string[]): Promise<string[]> {
     const packageDirs = plugins.map(packageDirOf)
     await buildPackages(packageDirs)
+    // A new folder, so that pnpm cannot take an update for the tarball that it has.
+    const folder = mkdtempSync(join(this.#root, 'tarballs-'))
     const tarballs: string[] = []
     for (const packageDir of packageDirs) {
-      const tarball = await packPackage(packageDir, this.#root)
+      const tarball = await packPackage(packageDir, folder)
       this.#tarballs.set(readManifest(packageDir).name, tarball)
       tarballs.push(tarball)
     }

@@ -9,7 +9,7 @@ const ANSWER = 'Still here, without the plugin.'
 
 interface Removal {
   /** As given to `useHost`. */
-  plugin: string
+  plugin: string | string[]
   /** A session in which the plugin has done its work. */
   sessionId: string
   /** Also reopens the session in this tab. */
@@ -24,8 +24,10 @@ export async function expectSessionSurvivesRemoval(host: Host, { plugin, session
 
   await app?.page.goto('about:blank')
   await host.stop()
-  await host.remove(plugin)
-  expect(await host.dumpConfig()).not.toContain(readManifest(packageDirOf(plugin)).name)
+  const plugins = [plugin].flat()
+  await host.remove(...plugins)
+  const config = await host.dumpConfig()
+  for (const each of plugins) expect(config).not.toContain(readManifest(packageDirOf(each)).name)
   await host.start()
 
   expect((await host.rpc.history(sessionId)).slice(0, before.length)).toEqual(before)
