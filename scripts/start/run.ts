@@ -43,7 +43,10 @@ function demoPrompts(): string {
 export async function runHeadless({ dsh, isDemo, interrupted }: Launch, task: string): Promise<number> {
   async function runTask(text: string) {
     interrupted.throwIfAborted()
-    return waitForExit(dsh.headless(text), interrupted)
+    const exit = await waitForExit(dsh.headless(text), interrupted)
+    // A host that was told to stop may exit with 0.
+    interrupted.throwIfAborted()
+    return exit
   }
   if (isDemo) {
     await seedSessions(dsh.options.home, async ({ prompt }) => {
