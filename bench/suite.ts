@@ -1,4 +1,3 @@
-import type { PatchRow } from '@dsh-confer/testkit/host'
 import type { ModelRequest, Reply } from '@dsh-confer/testkit/model'
 
 export const PLUGINS = ['self-review', 'deliberation', 'advisor-group', 'swarm']
@@ -7,8 +6,8 @@ const ADVISOR_SYSTEM = 'You are an advisor. Give your own judgement.'
 const ROLES = ['independent-alternative', 'trajectory-audit', 'masked-review']
 
 /** Three advisors on the host's own route, who are asked whatever the question is. */
-export function advisorRow(discussion: object = {}): PatchRow {
-  const seat = { provider: 'deepseek-official', model: 'deepseek-v4-flash', systemPrompt: ADVISOR_SYSTEM }
+export function advisorRow(discussion: object = {}) {
+  const seat = { provider: 'deepseek-official', model: 'deepseek-v4-pro', systemPrompt: ADVISOR_SYSTEM }
   const advisors = ['Ash', 'Birch', 'Cedar'].map((name) => ({ ...seat, name, id: name.toLowerCase() }))
   const config = { advisors, discussion, trigger: { requireClassifier: false }, quota: { enabled: false } }
   return { id: 'dsh-advisor-group', config }

@@ -11,7 +11,7 @@
       - id: skeptic
         name: Skeptic
         provider: deepseek-official
-        model: deepseek-v4-flash
+        model: deepseek-flash # deepseek-v4-flash on DSH 0.1
         systemPrompt: You are a skeptic. Look for the way the obvious answer fails. If it holds up, say so.
     discussion:
       style: panel

@@ -33,6 +33,8 @@ export async function idleRequests(host: Host): Promise<Finding> {
   await using browser = await launchBrowser()
   const app = await App.create(browser, host)
   await app.open(sessionId)
+  await app.see('3 of 3 advisors')
+  await app.openRuns()
   await app.see('All advise simplicity')
   await sleep(2000)
   const before = app.requests.length

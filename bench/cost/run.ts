@@ -37,8 +37,10 @@ export async function run(args: string[]): Promise<void> {
     `${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}, load ${round(loadavg()[0] ?? 0)}`,
   )
 
-  await using ours = new Host({ plugins: PLUGINS, files: NOTES, patch: [advisorRow()] })
+  await using ours = new Host({ plugins: PLUGINS, files: NOTES })
   await using baseline = new Host({ files: NOTES })
+  await ours.start()
+  await ours.rpc.updateSettings(advisorRow().id, advisorRow().config)
   const findings: Finding[] = []
   for (const [name, measure] of Object.entries(PARTS)) {
     if (args.length > 0 && !args.includes(name)) continue

@@ -3,7 +3,7 @@ import type { SessionEvent } from '@deepseek-ai/dsh-session'
 import { PLUGINS } from '../suite.ts'
 import type { Leftovers } from './probe.ts'
 import { answersTo } from './script.ts'
-import { PROBE_ROW, type Trial } from './trial.ts'
+import type { Trial } from './trial.ts'
 
 const LAST_TIMER_MS = 30_000
 
@@ -69,7 +69,6 @@ export async function auditWithoutConfer(trial: Trial): Promise<void> {
   const { host, problems } = trial
   await host.stop()
   await host.remove(...PLUGINS)
-  host.patch = [PROBE_ROW]
   host.model.use(() => 'Still here.')
   await host.start()
 

@@ -38,7 +38,7 @@ async function changingSettings(trial: Trial, tasks: number): Promise<void> {
     await trial.host.rpc.updateSettings(row, pick(trial.random, values))
     trial.count('settings change')
   })
-  for (const [row] of SETTINGS) await trial.host.rpc.resetSettings(row)
+  await trial.restoreSettings()
 }
 
 function reloading(trial: Trial, tasks: number): Promise<void> {

@@ -5,10 +5,10 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { AgentHandle } from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-host-webserver'
 import type { SessionId } from '@deepseek-ai/dsh-session'
-import type {} from '@deepseek-ai/dsh-session-persistence'
+import type {} from '@deepseek-ai/dsh-session-query'
 import { heapScale, OURS } from './heap.ts'
 
-export const inject = ['webServer', 'loader', 'agents', 'sessionPersistence']
+export const inject = ['webServer', 'loader', 'agents', 'sessionQuery']
 
 export type StoreFault = 'none' | 'read-only' | 'full'
 
@@ -96,7 +96,7 @@ export function apply(ctx: Context): void {
     // The host's own API lists the whole disk for each of these two, which takes hours over a thousand children.
     running: () => ctx.agents.list().flatMap(({ id, status }) => (status === 'running' ? id : [])),
     open: (id) =>
-      ctx.sessionPersistence.load(id as SessionId).then(
+      ctx.sessionQuery.readSurface(id as SessionId).then(
         () => null,
         (error: Error) => error.message,
       ),

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Host, type PatchRow, until } from '@dsh-confer/testkit/host'
+import { Host, until } from '@dsh-confer/testkit/host'
 import { pick, type Random, seededRandom } from '../random.ts'
 import { advisorRow, PLUGINS } from '../suite.ts'
 import { faultyScript, promptOf, TURN_KINDS, type TurnKind } from './script.ts'
@@ -8,13 +8,13 @@ const SIDE_CALL_MS = 4000
 const STOP_SHARE = 0.08
 const TURN_LIMIT_MS = 180_000
 
-const OUR_ROWS: PatchRow[] = [
+const OUR_ROWS = [
   { id: 'self-review', config: { timeoutMs: SIDE_CALL_MS } },
   { id: 'tool-deliberation', config: { branchTimeoutMs: SIDE_CALL_MS, autoReview: { timeoutMs: SIDE_CALL_MS } } },
   advisorRow({ maxRounds: 1, advisorTimeoutMs: SIDE_CALL_MS, driverTimeoutMs: SIDE_CALL_MS }),
   { id: 'swarm', config: { defaultWaitMs: 2 * SIDE_CALL_MS } },
 ]
-export const PROBE_ROW = { insert: [{ id: 'soak-probe', name: new URL('probe.ts', import.meta.url).href }] }
+const PROBE_ROW = { insert: [{ id: 'soak-probe', name: new URL('probe.ts', import.meta.url).href }] }
 
 export interface Task {
   id: number
@@ -40,7 +40,7 @@ export class Trial {
     this.#seed = seed
     this.random = seededRandom(seed)
     const script = faultyScript(seededRandom(seed + 1), (fault) => this.count(fault))
-    this.host = new Host({ plugins: PLUGINS, patch: [...OUR_ROWS, PROBE_ROW], script })
+    this.host = new Host({ plugins: PLUGINS, patch: [PROBE_ROW], script })
   }
 
   count(event: string): void {
@@ -55,7 +55,13 @@ export class Trial {
 
   async start(sessions: number): Promise<void> {
     await this.host.start()
+    await this.restoreSettings()
     while (this.sessions.length < sessions) this.sessions.push(await this.host.rpc.createSession())
+  }
+
+  /** Through settings, because DSH 0.2 saves no change to a row that a `--patch` file sets. */
+  async restoreSettings(): Promise<void> {
+    for (const { id, config } of OUR_ROWS) await this.host.rpc.resetSettings(id, config)
   }
 
   /** Keeps every session busy until this many tasks have begun, then waits for them or, with `kill`, does not. */

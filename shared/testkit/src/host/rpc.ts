@@ -150,8 +150,9 @@ export class Rpc {
     await this.call('settings/update', { ns: namespace, patch })
   }
 
-  async resetSettings(namespace: string): Promise<void> {
-    await this.call('settings/replace', { ns: namespace, section: {} })
+  /** Forgets what was saved, and saves `section` in its place. */
+  async resetSettings(namespace: string, section: object = {}): Promise<void> {
+    await this.call('settings/replace', { ns: namespace, section })
   }
 
   async #isRunning(sessionId: string): Promise<boolean> {
