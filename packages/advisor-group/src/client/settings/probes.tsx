@@ -21,7 +21,8 @@ export function Probes({ draft, onPick }: { draft: Draft; onPick(model: string):
   const [outcome, setOutcome] = useState<{ ok: boolean; text: string; of: string }>()
   const [fetched, setFetched] = useState<string[]>([])
   // An outcome is shown only while the form still holds what was tried.
-  const tried = JSON.stringify([draft.model, draft.baseURL, draft.protocol, draft.authMode, draft.apiKeyEnv])
+  // Joined, so that an unset field reads the same once a save has given it an empty default.
+  const tried = [draft.model, draft.baseURL, draft.protocol, draft.authMode, draft.apiKeyEnv].join('\n')
 
   function describe({ models, modelCount = 0, answered }: Probed): string {
     if (models) return t('found', { count: models.length })
