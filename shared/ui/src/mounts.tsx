@@ -14,6 +14,8 @@ export type Mount = (ctx: HostContext, client: Client) => void
 const ORDER = 50
 /** Marks follow the lines of the runs that led to the answer. */
 const MARK_ORDER = 51
+/** Above the host's queue, which is drawn as part of the composer. */
+const DOCK_ORDER = 15
 
 export function mountIn<HostProps, Props extends object>(
   entry: SlotEntry,
@@ -78,7 +80,7 @@ export function commandCard(name: string, View: ComponentType<CommandCardProps>,
 /** Sits above the composer of the open session. One per plugin. */
 export function dock(View: ComponentType<SessionProps>): Mount {
   return mountIn(
-    { name: 'conversation.input.dock' },
+    { name: 'conversation.input.dock', order: DOCK_ORDER },
     { View, useProps: useSessionProps, identity: (session) => session.sessionId },
   )
 }

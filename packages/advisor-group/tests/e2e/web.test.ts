@@ -56,7 +56,7 @@ test(
     await app.see('The starter panel is ready.')
     await host.rpc.prompt(sessionId, ASK)
 
-    await app.openRun('3 of 3 advisors · 1 dissents')
+    await app.openRun('3 of 3 advisors')
     await cardOf(app).getByText('3 of 3 advisors answered').waitFor()
     const page = await app.openSettings('Advisor group')
     await app.see('Left today: 49 of 50')
@@ -129,7 +129,7 @@ test(
     await seeStatus(app, 'LIVE')
     release.resolve()
     await app.see(ADVISED)
-    await app.openRun('2 of 2 advisors')
+    await app.openRun('2 of 2 advisors · 1 dissents')
     await seeStatus(app, 'DONE')
     expect(await app.unreadableWhenNarrow()).toEqual([])
 
@@ -279,7 +279,8 @@ test(
       ASK,
     )
 
-    expect(host.model.requests[1].toolNames.toSorted()).toEqual(['glob', 'grep', 'read', 'web_search'])
+    const web = host.line === '0.2' ? ['web_fetch', 'web_search'] : ['web_search']
+    expect(host.model.requests[1].toolNames.toSorted()).toEqual(['glob', 'grep', 'read', ...web])
     await app.openRun('1 of 1 advisors')
     await cardOf(app).getByText('1 of 1 advisors answered').waitFor()
   }),
@@ -335,7 +336,7 @@ test(
 
     await host.stop()
     expect(filesHolding('From outside.')).toEqual(
-      expect.arrayContaining(['session.jsonl.zstd', expect.stringMatching(/^advisor-group\./)]),
+      expect.arrayContaining([expect.stringMatching(/^session\..*zstd$/), expect.stringMatching(/^advisor-group\./)]),
     )
     expect(filesHolding(KEY)).toEqual(['.credentials.yaml'])
   }),

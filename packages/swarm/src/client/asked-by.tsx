@@ -31,6 +31,7 @@ export function AskedByStrip({ sessionId, sessionRunning }: SessionProps) {
         </SessionLink>
       </span>
       <span class="sw-end">{ask.readOnly && <Badge>{t('readOnly')}</Badge>}</span>
+      {ask.takenAt === undefined && <span class="cf-line-note sw-queued">{ask.question}</span>}
     </DockBar>
   )
 }

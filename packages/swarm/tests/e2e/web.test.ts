@@ -87,7 +87,7 @@ test(
     await app.see('Do your own work')
     await call(asker, 'ask_sessions', { targets: [busy, 'Depot'], question: QUESTION, detach: true })
 
-    await app.see('A question is queued from')
+    await app.page.getByRole('status').filter({ hasText: 'A question is queued from' }).getByText(QUESTION).waitFor()
     await app.screenshot('swarm-target-queued')
     work.open()
     await app.see('Answering a question from')
