@@ -57,10 +57,9 @@ test(
     await app.send(REQUEST)
     await app.page.getByRole('button', { name: 'Corrected', exact: true }).waitFor()
 
-    if (host.line === '0.2') {
-      for (const name of [/^Completed in/, /called tools/i])
-        await app.page.getByRole('button', { name }).first().click()
-    }
+    for (const label of [/^Deliberation/, '3 of 3 advisors', /^Asked Shipping/]) await app.openRun(label)
+    // Both asks have this line, and `openRun` opens the last.
+    if (host.line === '0.2') await app.page.getByRole('button', { name: /^Asked Shipping/, expanded: false }).click()
     for (const text of [
       'Test the edge case.',
       'All advise simplicity.',
