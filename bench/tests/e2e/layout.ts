@@ -13,7 +13,8 @@ export function layoutFaults(root) {
   const sticksOut = (box, of) => box.left < of.left - 1 || box.right > of.right + 1
 
   for (const element of root.querySelectorAll('*')) {
-    if (!element.checkVisibility()) continue
+    // A spinner's box grows as it turns.
+    if (!element.checkVisibility() || element.matches('.cf-spinner')) continue
     const box = element.getBoundingClientRect()
     if (sticksOut(box, column)) report('overflows', element)
     if (!element.matches('button, input, select, textarea')) continue

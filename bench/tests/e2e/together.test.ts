@@ -207,6 +207,7 @@ test(
       for (const locale of ['zh', 'en']) {
         await app.setLocale(locale)
         await page.getByRole('heading', { name: locale === 'zh' ? '用量' : 'Usage' }).waitFor()
+        await page.locator('.cf-spinner').first().waitFor({ state: 'detached' })
         expect.soft(await page.evaluate(layoutFaults), `${texts[0]} (${locale})`).toEqual([])
       }
     }
