@@ -4,16 +4,21 @@ import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { useBrowser, useHost } from '@dsh-confer/testkit/e2e'
 import { beforeAll, expect, onTestFinished, test } from 'vitest'
-import { advisorRow, callTool, deliberateCall, PLUGINS, sideCallOf, soundReply } from '../../suite.ts'
+import { advisorRow, callTool, PLUGINS, sideCallOf, soundReply } from '../../suite.ts'
+import {
+  BASES,
+  FILES,
+  FIX,
+  PADDING,
+  peerSession,
+  QUESTION,
+  REQUEST,
+  seeEverything,
+  useEverything,
+} from './everything.ts'
 import { layoutFaults } from './layout.ts'
 
-const PADDING = 'These words make a reply long enough to be worth a review. '.repeat(3)
-const REQUEST = 'What do the orders come to?'
-const QUESTION = 'Is shipping included?'
-const BASES = ['dsh-self-review', 'dsh-deliberation', 'advisor-group', 'dsh-swarm']
-const FIX = JSON.stringify({ verdict: 'fix', edits: [{ find: '122', replace: '132', reason: '82 + 50 = 132' }] })
-
-const host = useHost({ plugins: PLUGINS, files: { 'orders.txt': '82\n50\n' } })
+const host = useHost({ plugins: PLUGINS, files: FILES })
 const inBrowser = useBrowser(host)
 
 beforeAll(() => host.rpc.updateSettings('dsh-advisor-group', advisorRow({ maxRounds: 1 }).config))
@@ -24,51 +29,14 @@ const usage = async (base, caps) =>
 const save = async (base, key, value) =>
   expect(await host.routes(base).post('settings', { path: [key], value })).toMatchObject({ status: 200 })
 
-/** The Primary uses every tool in turn. Every side call answers at length, and mentions the advisors. */
-function useEverything(target) {
-  const steps = [
-    callTool('read', { file_path: 'orders.txt' }),
-    deliberateCall(REQUEST, 'Add the two lines.'),
-    callTool('ask_advisors', { question: 'Should totals include shipping?' }),
-    callTool('ask_session', { target, question: `${QUESTION} @advisors`, via: 'copy' }),
-    callTool('ask_session', { target, question: `${QUESTION} @advisors` }),
-  ]
-  host.model.use((request) => {
-    const call = sideCallOf(request)
-    if (call === 'review') return request.userText.includes('come to 122') ? FIX : soundReply(call, request)
-    if (call) return `${soundReply(call, request)}\n\n${PADDING} @advisors`
-    if (request.userText.includes('Another session has')) return `Shipping is extra. ${PADDING}`
-    return steps.shift() ?? `They come to 122. ${PADDING}`
-  })
-}
-
-async function peerSession() {
-  host.model.use(() => 'Noted.')
-  const peer = await host.rpc.createSession({ title: 'Shipping rules' })
-  await host.rpc.prompt(peer, 'Shipping is charged apart.')
-  return peer
-}
-
 test(
   'one Turn uses all four, and none of them reacts to the calls of another',
   inBrowser(async (app) => {
-    useEverything(await peerSession())
+    useEverything(host, await peerSession(host))
     await app.open()
     await app.send(REQUEST)
-    await app.page.getByRole('button', { name: 'Corrected', exact: true }).waitFor()
+    await seeEverything(app)
 
-    for (const label of [/^Deliberation/, '3 of 3 advisors', /^Asked Shipping/]) await app.openRun(label)
-    // Both asks have this line, and `openRun` opens the last.
-    if (host.line === '0.2') await app.page.getByRole('button', { name: /^Asked Shipping/, expanded: false }).click()
-    for (const text of [
-      'Test the edge case.',
-      'All advise simplicity.',
-      'The copy remembers.',
-      'Shipping is extra.',
-      'They come to 132.',
-    ]) {
-      await app.see(text)
-    }
     const counts = ['branch', 'advisor', 'driver', 'copy', 'review'].map((kind) => callsOf(kind).length)
     expect(counts).toEqual([3, 3, 1, 1, 2])
     const [ofPeer, ofAnswer] = callsOf('review').map(({ userText }) => userText)
@@ -103,7 +71,7 @@ test("the extra Step after an automatic review is checked against the human's re
 })
 
 test('a cap set in one plugin stops the side calls of all four, and the answer still arrives', async () => {
-  useEverything(await peerSession())
+  useEverything(host, await peerSession(host))
   await usage('dsh-swarm', { perTurn: null, perDay: 0 })
   onTestFinished(() => usage('dsh-swarm', { perTurn: null, perDay: null }))
   const turn = await host.rpc.prompt(await host.rpc.createSession(), REQUEST)
@@ -135,8 +103,7 @@ test(
           url,
         ),
       ])
-      // DSH 0.2 admits its own user's navigation from another port. The page cannot read that frame, nor fetch.
-      expect(host.line === '0.1' ? [403] : [200, 403]).toContain(response.status())
+      expect(response.status()).toBe(403)
       await expect(app.page.evaluate((to) => fetch(to, { credentials: 'include' }), url)).rejects.toThrow(
         'Failed to fetch',
       )
@@ -174,7 +141,7 @@ async function fillSettings() {
   await save('dsh-deliberation', 'routes', [{ name: 'second_opinion_from_another_vendor', provider: 'other', model }])
   await save('dsh-self-review', 'maxChars', 10)
 
-  const sessionId = await peerSession()
+  const sessionId = await peerSession(host)
   const role = { sessionId, name: 'shipping-and-fulfilment', duty: 'Knows what each carrier charges' }
   await host.routes('dsh-swarm').post('roles', role)
   const steps = [

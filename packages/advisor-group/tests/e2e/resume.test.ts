@@ -58,8 +58,8 @@ test(
 
     await buttonOf(app, 'Stop').click()
 
-    await seeStatus(app, 'STOPPED')
     await app.see(UNADVISED)
+    await seeStatus(app, 'STOPPED')
     expect(host.model.requests.at(-1).toolResults[0].text).toContain('The user stopped the consultation')
     await expect.poll(() => host.model.requests[2].aborted).toBe(true)
     await expectResumeToFinishOnce(app, sessionId)
@@ -106,7 +106,8 @@ test(
     host.model.use(script({ primary: ({ toolResults }) => (toolResults.length > 0 ? ADVISED : retry) }))
     await host.rpc.prompt(sessionId, 'Try again')
 
-    await expect.poll(() => cardOf(app).locator('.ag-status').allInnerTexts()).toEqual(['DONE', 'DONE'])
+    const statuses = () => app.openRuns().then(() => cardOf(app).locator('.ag-status').allInnerTexts())
+    await expect.poll(statuses).toEqual(['DONE', 'DONE'])
     expect(speakers(host.model)).toEqual(['primary', 'synthesis', 'primary'])
   }),
 )
@@ -118,8 +119,11 @@ test(
 
     await host.kill()
     await seeStatus(app, 'NO SIGNAL')
+    await app.see('Reload the page')
+    // DSH 0.2.1 blanks a tab that is open while it starts, with or without plugins.
+    if (host.line === '0.2') await app.page.goto('about:blank')
     await host.start()
-    await seeStatus(app, 'INTERRUPTED')
+    if (host.line === '0.1') await seeStatus(app, 'INTERRUPTED')
     await app.open(sessionId)
 
     await seeStatus(app, 'INTERRUPTED')
@@ -137,7 +141,7 @@ test(
     await host.restart()
     const { seq, time } = (await host.rpc.history(sessionId)).at(-1)
     await host.stop()
-    const [log] = globSync(join(host.home, 'sessions', '*', `*${sessionId}*`, 'session.jsonl.zstd'))
+    const [log] = globSync(join(host.home, 'sessions', '*', `*${sessionId}*`, 'session*.jsonl.zstd'))
     const lines = EARLIER_TYPES.map((type, index) => JSON.stringify({ type, seq: seq + 1 + index, time, data: {} }))
     appendFileSync(log, zstdCompressSync(`${lines.join('\n')}\n`))
     await host.start()

@@ -1,3 +1,5 @@
+import { until } from '@dsh-confer/testkit/e2e'
+
 export const ROW = 'dsh-advisor-group'
 export const QUESTION = 'Is it safe to run migration 042 on the live orders table?'
 export const FOLLOW_UP = 'How large may one batch be?'
@@ -17,8 +19,15 @@ export const ADVISORS = ['Ada', 'Ben', 'Cy'].map((name) => ({
 export const call = (name, args) => ({ name, arguments: args })
 export const cardOf = (app) => app.page.getByRole('region', { name: 'Advisor group' })
 export const buttonOf = (app, name) => cardOf(app).getByRole('button', { name, exact: true })
-export const seeStatus = (app, status) => cardOf(app).locator('.ag-status').getByText(status).waitFor()
 export const speakers = (model) => model.requests.map(speakerOf)
+
+/** The card goes behind its line when the Turn ends, which may be at any moment. */
+export function seeStatus(app, status) {
+  return until(`a card that says ${status}`, async () => {
+    await app.openRuns()
+    return cardOf(app).locator('.ag-status').getByText(status).isVisible()
+  })
+}
 
 export function speakerOf({ system = '', toolNames, userText }) {
   if (toolNames.includes('ask_advisors')) return 'primary'

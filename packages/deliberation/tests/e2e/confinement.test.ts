@@ -171,9 +171,10 @@ test('nobody can start a branch again, before or after a restart', async () => {
     expect(toolResults.map(({ text }) => text)).toEqual(children.map((id) => expect.stringContaining(id)))
     expect(toolResults).toMatchObject([{ isError: true }, { isError: true }])
 
-    for (const child of children) {
-      await expect(host.rpc.send(child, 'Now make a file.')).rejects.toThrow(/subagent/)
-      if (host.line === '0.2') await expect(write(sessionId, child, 'queue')).rejects.toThrow(/not-resumable/)
+    for (const child of children) await expect(host.rpc.send(child, 'Now make a file.')).rejects.toThrow(/subagent/)
+    // DSH 0.1 has no composer in a child's session.
+    for (const child of host.line === '0.2' ? children : []) {
+      await expect(write(sessionId, child, 'queue')).rejects.toThrow(/not-resumable/)
     }
     expect(host.model.requests.map((request) => request.sessionId)).toEqual([sessionId, sessionId])
   }
