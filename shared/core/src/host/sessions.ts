@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Message } from '@deepseek-ai/dsh-llm'
 import type { Session, SessionEvent, SessionHeader } from '@deepseek-ai/dsh-session'
@@ -20,7 +19,7 @@ interface Persistence {
   /** DSH 0.1. */
   listSnapshots?(signal?: AbortSignal): Promise<StoredSession[]>
   readFrom(id: string, seq: 0, signal?: AbortSignal): Promise<{ meta: SessionHeader; events: SessionEvent[] }>
-  /** DSH 0.2. Its revisions mean nothing after a restart. */
+  /** DSH 0.2. */
   list(options: { signal?: AbortSignal }): Promise<StoredSession[]>
 }
 
@@ -33,7 +32,8 @@ interface Query {
   ): Promise<SessionLog & Disposable>
 }
 
-const THIS_START = randomUUID()
+/** DSH 0.2 ends the revision of a log in an older format with a hash of every log, which any Turn anywhere changes. */
+const HASH_OF_ALL_LOGS = /:[\da-f]{64}$/
 
 const persistenceOf = (ctx: Context) => optionalService<Persistence>(ctx, 'sessionPersistence')
 const queryOf = (ctx: Context) => optionalService<Query>(ctx, 'sessionQuery')
@@ -50,7 +50,7 @@ export async function listStoredSessions(ctx: Context, signal?: AbortSignal): Pr
   if (!persistence) return []
   if (persistence.listSnapshots) return persistence.listSnapshots(signal)
   const listed = await persistence.list({ signal })
-  return listed.map(({ header, revision }) => ({ header, revision: `${THIS_START}:${revision}` }))
+  return listed.map(({ header, revision }) => ({ header, revision: revision.replace(HASH_OF_ALL_LOGS, '') }))
 }
 
 /** Reads a session without waking it. `sessionQuery.readSession` would list every session first, for each read. */
