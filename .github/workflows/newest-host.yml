@@ -4,10 +4,6 @@ on:
   schedule:
     - cron: '17 3 * * 1,4'
   workflow_dispatch:
-    inputs:
-      version:
-        description: A version or tag of @deepseek-ai/dsh
-        default: latest
 
 permissions:
   contents: read
@@ -23,17 +19,16 @@ jobs:
     steps:
       - uses: actions/checkout@v6
         with:
+          fetch-depth: 0
           persist-credentials: false
       - uses: ./.github/actions/setup
-      - name: Install DSH outside the checkout, free of its pins
-        env:
-          VERSION: ${{ inputs.version || 'latest' }}
+      - name: Install DSH from its Python runtime, where new versions appear first
         run: |
-          npm install --prefix "$RUNNER_TEMP/dsh" "@deepseek-ai/dsh@$VERSION"
-          "$RUNNER_TEMP/dsh/node_modules/.bin/dsh" --version
+          python3 -m venv "$RUNNER_TEMP/dsh"
+          "$RUNNER_TEMP/dsh/bin/pip" install --pre deepseek-harness-runtime-bin
       - run: pnpm exec turbo run test:e2e --concurrency=2 --continue=dependencies-successful
         env:
-          DSH_BIN: ${{ runner.temp }}/dsh/node_modules/.bin/dsh
+          DSH_BIN: ${{ runner.temp }}/dsh/bin/dsh
           SCREENSHOT_DIR: ${{ runner.temp }}/screenshots
       - if: failure()
         uses: actions/upload-artifact@v6

@@ -11,3 +11,8 @@ runs:
         cache: pnpm
     - run: pnpm install --frozen-lockfile
       shell: bash
+    - name: Give DSH 0.2 a sandbox for shell commands
+      run: |
+        sudo apt-get install -y bubblewrap
+        sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      shell: bash
