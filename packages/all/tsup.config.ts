@@ -8,8 +8,9 @@ const readManifest = (folder: string) => JSON.parse(readFileSync(join(folder, 'p
 function copyPlugin(plugin: string): void {
   const [source, copy] = [join('..', plugin), join('lib/plugins', plugin)]
   for (const path of ['lib', 'locale', 'icon.svg']) cpSync(join(source, path), join(copy, path), { recursive: true })
-  const { name, version, description, license, type, exports, engines, dsh } = readManifest(source)
-  const manifest = { name, version, description, license, type, exports, engines, dsh: { client: dsh.client } }
+  const { name, version, description, license, type, exports, peerDependencies, engines, dsh } = readManifest(source)
+  const about = { name, version, description, license }
+  const manifest = { ...about, type, exports, peerDependencies, engines, dsh: { client: dsh.client } }
   writeFileSync(join(copy, 'package.json'), JSON.stringify(manifest, undefined, 2))
 }
 
