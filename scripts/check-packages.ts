@@ -16,10 +16,13 @@ const kilobytes = (bytes: number) => `${(bytes / 1000).toFixed(1)} KB`
 /** publint takes the client for CommonJS. It is a script for the host's browser loader, and Node never imports it. */
 const isAboutClientFormat = ({ code, path }: Message) => code === 'FILE_INVALID_FORMAT' && path.includes('./client')
 
+/** A plugin that the meta-package carries is imported through a link of its own, so its `exports` do apply. */
+const isAboutCarriedPlugin = ({ code }: Message) => code === 'NESTED_PACKAGE_JSON_FIELD_IGNORED'
+
 async function publintProblems(folder: string): Promise<string[]> {
   const { messages, pkg } = await publint({ pkgDir: folder, pack: false, level: 'warning' })
   return messages
-    .filter((message) => !isAboutClientFormat(message))
+    .filter((message) => !isAboutClientFormat(message) && !isAboutCarriedPlugin(message))
     .map((message) => `publint: ${formatMessage(message, pkg)}`)
 }
 
