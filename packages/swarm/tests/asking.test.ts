@@ -229,3 +229,25 @@ test('mode any waits for an answer, not for a failure, and withdraws what is sti
   expect(value.results).toMatchObject([{ state: 'error' }, { error: 'withdrawn' }, { answer: 'Yes, up' }])
   expect(busy.inbox.hasPending).toBe(false)
 })
+
+test('a card finds its own asks after a restart, though the provider gives every call one id', async () => {
+  const hive = await startHive()
+  const [asker] = [await hive.session('Checkout'), await hive.session('Billing')]
+  const periods = []
+  for (const question of ['First?', 'Second?']) {
+    const since = Date.now()
+    const call = { callId: 'call_0', name: 'ask_session', arguments: { target: 'Billing', question } }
+    await hive.host.ctx.tools.execute({ ...call, agent: asker, signal: new AbortController().signal })
+    periods.push({ since, until: Date.now() })
+    await until('the clock to move', () => Date.now() > periods.at(-1).until)
+  }
+  await hive.restart()
+
+  const answersOf = async (query) => {
+    const { body } = await hive.routes.get(`call?${new URLSearchParams({ sessionId: asker.id, ...query })}`)
+    return body.value.map(({ answer }) => answer)
+  }
+  expect(await answersOf({ callId: 'call_0', ...periods[0] })).toEqual(['Re: First?'])
+  expect(await answersOf({ callId: 'call_0', ...periods[1] })).toEqual(['Re: Second?'])
+  expect(await answersOf({ callId: 'another' })).toEqual([])
+})
