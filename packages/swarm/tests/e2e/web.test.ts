@@ -67,10 +67,10 @@ test(
     await card.getByText(courier).waitFor()
     await inEachLook(app, 'answered')
 
-    const ours = () => app.requests.filter((url) => url.includes('/dsh-swarm/')).length
+    const ours = () => app.requests.filter((url) => url.includes('/dsh-swarm/'))
     const before = ours()
     await app.page.waitForTimeout(1000)
-    expect(ours()).toBe(before)
+    expect(ours()).toEqual(before)
     expect(app.errors).toEqual([])
   }),
 )

@@ -89,7 +89,7 @@ export class App {
 
   /** Opens the card behind every line that is closed. */
   async openRuns(): Promise<void> {
-    const closed = this.page.locator('.cf-line button[aria-expanded=false]').first()
+    const closed = this.page.locator('.cf-line .cf-line-head[aria-expanded=false]').first()
     while (await closed.isVisible()) await closed.click()
   }
 
