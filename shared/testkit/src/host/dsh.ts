@@ -56,7 +56,9 @@ export class Dsh {
   /** `dsh plugin --profile <profile> …`. It runs pnpm, which needs the caller's own environment for its settings. */
   async plugin(profile: Profile, ...args: string[]): Promise<void> {
     const { command, home } = this.options
-    await execa(command.file, [...command.args, 'plugin', '--profile', profile, ...args], { env: { DSH_HOME: home } })
+    // With hard links, an install in another home changes these files' ctime, and DSH 0.2 reloads them in open pages.
+    const env = { DSH_HOME: home, pnpm_config_package_import_method: 'copy' }
+    await execa(command.file, [...command.args, 'plugin', '--profile', profile, ...args], { env })
   }
 
   async dumpConfig(profile: Profile): Promise<string> {
