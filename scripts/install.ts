@@ -43,8 +43,10 @@ async function remove(target: ProfileRef, chosen: string[], dshPlugin: DshPlugin
 
   const left = pluginsOf(confersIn(target))
   const gone = pluginsOf(names).filter((plugin) => !left.includes(plugin))
-  const file = setSettingsAside(target, gone)
+  const file = setSettingsAside(target, gone, left)
   if (file) console.log(`Their settings are kept in ${file}, and return when this command installs them again.`)
+  if (file && gone.includes('swarm'))
+    console.log('Its private sessions no longer hold for the swarm of other profiles.')
 }
 
 async function run(): Promise<void> {

@@ -23,9 +23,14 @@ function moveRows(plugins: string[], from: string, to: string): boolean {
  * DSH 0.2 saves settings as rows of the profile's patch, and warns of each whose plugin is gone.
  * Returns the file that now holds them, if there were any.
  */
-export function setSettingsAside(target: ProfileRef, plugins: string[]): string | undefined {
-  const file = profileFile(target, SET_ASIDE)
-  return moveRows(plugins, profileFile(target, PROFILE_PATCH), file) ? file : undefined
+export function setSettingsAside(target: ProfileRef, gone: string[], left: string[]): string | undefined {
+  const [patch, file] = [profileFile(target, PROFILE_PATCH), profileFile(target, SET_ASIDE)]
+  // The advisors' row may hold the swarm's settings, private sessions among them.
+  const swarmReadsAdvisors =
+    left.includes('swarm') &&
+    readPatch(patch).contents.items.some((row) => isMap(row) && row.hasIn(['config', 'swarm']))
+  const unused = gone.filter((plugin) => plugin !== 'advisor-group' || !swarmReadsAdvisors)
+  return moveRows(unused, patch, file) ? file : undefined
 }
 
 export function restoreSettings(target: ProfileRef, plugins: string[]): void {

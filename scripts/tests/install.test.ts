@@ -59,11 +59,21 @@ test("sets a removed plugin's rows aside and brings them back, as they were writ
   mkdirSync(dirname(patch), { recursive: true })
   writeFileSync(patch, others + swarm)
 
-  expect(setSettingsAside(target, ['deliberation'])).toBeUndefined()
-  const aside = setSettingsAside(target, ['swarm'])
+  expect(setSettingsAside(target, ['deliberation'], [])).toBeUndefined()
+  const aside = setSettingsAside(target, ['swarm'], [])
   expect(readFileSync(patch, 'utf8')).toBe(others)
 
   restoreSettings(target, ['swarm', 'self-review'])
   expect(readFileSync(patch, 'utf8')).toBe(swarm + others)
   expect(existsSync(aside)).toBe(false)
+})
+
+test("leaves the advisors' row to a swarm that takes its private sessions from there", () => {
+  const target = { home: scratchFolder(), profile: 'web' }
+  const patch = profileFile(target, 'cordis.patch.yml')
+  mkdirSync(dirname(patch), { recursive: true })
+  writeFileSync(patch, '- { id: dsh-advisor-group, config: { swarm: { routingExclude: [salary] } } }')
+
+  expect(setSettingsAside(target, ['advisor-group'], ['swarm'])).toBeUndefined()
+  expect(setSettingsAside(target, ['advisor-group'], [])).toContain('confer-removed')
 })

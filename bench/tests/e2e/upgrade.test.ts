@@ -28,7 +28,7 @@ describe.skipIf(process.env.CONFER_DSH === '0.1')('a home made on DSH 0.1 with t
     writeFileSync(join(host.home, 'cordis.patch.yml'), '- { id: tool-deliberation, config: { maxBranches: 3 } }')
     await host.start()
     await host.rpc.updateSettings('dsh-advisor-group', advisorRow({ maxRounds: 1 }).config)
-    await save('dsh-self-review', 'minChars', 77)
+    await host.rpc.updateSettings('self-review', { minChars: 77, misspelt: true })
     await save('dsh-deliberation', 'overflow', 'condense')
     await save('dsh-swarm', 'routingExclude', ['salary'])
     await peerSession(host, 'Salary bands')

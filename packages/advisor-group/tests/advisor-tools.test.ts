@@ -209,11 +209,11 @@ test('context that a hook gives every new session does not reach an advisor', as
   const injected = []
   group.services.ctx.on('agent/session-start', ({ agent }) => {
     agent.inject(createUserMessage(notes))
-    injected.push(agent.id)
+    injected.push(agent.session.header.origin)
   })
   await group.ask()
   const [{ allText }] = group.sentTo('Ann')
-  expect(injected).toHaveLength(1)
+  expect(injected).toEqual(['subagent'])
   expect(allText).toContain(QUESTION)
   expect(allText).not.toContain('HOOK-NOTES')
 })

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { requestOf } from '@dsh-confer/core'
 import { until } from '@dsh-confer/testkit'
 import { expect, test } from 'vitest'
+import { allowsMore } from '../src/authority/sandbox.ts'
 import { startHive } from './hive.ts'
 import { calling, postedIn, questionIn } from './script.ts'
 
@@ -13,6 +14,12 @@ async function hiveWithWrite(options) {
   const hive = await startHive(options)
   return { hive, writes: hive.host.fakeTool('write', 'written') }
 }
+
+test('a sandbox as format 1 stores it is still understood', () => {
+  const stored = (root) => JSON.parse(`{"mode":"workspace-write","roots":["${root}"]}`)
+
+  expect([allowsMore(stored('/a/b'), stored('/a')), allowsMore(stored('/a'), stored('/a/b'))]).toEqual([false, true])
+})
 
 test.each([
   ['read-only', '.', 'danger-full-access', '.', true],

@@ -91,6 +91,20 @@ test.each([
   expect(host.model.requests[1].toolResults[0].text).toBe(text)
 })
 
+test('a call that the host makes for a masked child, as it does to compact, is masked and names no session', async () => {
+  const { host, run } = await setUp(() => 'Done')
+  const route = { provider: 'second', model: 'other' }
+  const messages = [{ role: 'user', content: [{ type: 'text', text: 'API_KEY=hunter2hunter2' }], source: {} }]
+  const onStart = (child) =>
+    child.ctx.on('agent/turn-stopping', async () => {
+      await Array.fromAsync(host.ctx.llm.stream({ ...route, messages, sessionId: child.id }))
+    })
+  const { sessionId } = await run({ route, onStart })
+
+  expect(host.model.requests[1].userText).toBe('API_KEY=[masked]')
+  expect(host.model.requests.map((request) => request.sessionId)).not.toContain(sessionId)
+})
+
 test('Stop ends the child and its call, and keeps what it had said', async () => {
   const { host, run } = await setUp(() => ({ text: 'Half', hang: true }))
   const stop = new AbortController()

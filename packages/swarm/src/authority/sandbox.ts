@@ -8,7 +8,7 @@ import type { Sandbox } from '@dsh-confer/core'
 export function allowsMore(receiver: Sandbox, sender: Sandbox): boolean {
   if (sender.mode !== 'workspace-write') return sender.mode === 'read-only'
   if (receiver.mode !== 'workspace-write') return receiver.mode !== 'read-only'
-  return !isInside(receiver.root, sender.root)
+  return receiver.roots.some((root) => !sender.roots.some((allowed) => isInside(root, allowed)))
 }
 
 function isInside(path: string, parent: string): boolean {

@@ -1,8 +1,13 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { configsInOtherProfiles } from '@dsh-confer/core'
 import * as v from 'valibot'
+import { FORMER_HOME } from '../config.ts'
 
 const Row = v.object({ routingExclude: v.array(v.pipe(v.unknown(), v.transform(String))) })
+const FormerRow = v.pipe(
+  v.object({ swarm: Row }),
+  v.transform(({ swarm }) => swarm),
+)
 const REREAD_MS = 1000
 
 export interface ForeignRule {
@@ -16,13 +21,16 @@ export interface ForeignRule {
  */
 export function privateElsewhere(ctx: Context, rowId: string): () => ForeignRule[] {
   let read = { at: -Infinity, rules: [] as ForeignRule[] }
-  return () => {
-    if (performance.now() - read.at < REREAD_MS) return read.rules
-    const rules = configsInOtherProfiles(ctx, rowId).flatMap(([profile, config]) => {
-      const row = v.safeParse(Row, config)
+  const rulesIn = (id: string, schema: typeof Row | typeof FormerRow) =>
+    configsInOtherProfiles(ctx, id).flatMap(([profile, config]) => {
+      const row = v.safeParse(schema, config)
       return row.success ? row.output.routingExclude.map((rule) => ({ profile, rule })) : []
     })
-    read = { at: performance.now(), rules }
-    return rules
+
+  return () => {
+    if (performance.now() - read.at >= REREAD_MS) {
+      read = { at: performance.now(), rules: [...rulesIn(rowId, Row), ...rulesIn(FORMER_HOME.rowId, FormerRow)] }
+    }
+    return read.rules
   }
 }

@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { useHost } from '@dsh-confer/testkit/e2e'
 import { beforeAll, expect, test } from 'vitest'
@@ -43,6 +45,16 @@ test.each([
   ["dsh-advisor-group's swarm block", formerRow({ routingExclude: ['salary'] })],
 ])('%s hides a session', async (_name, patch) => {
   const stdout = await run([patch], calling('list_sessions'))
+  expect(stdout).toContain('<sessions>')
+  expect(stdout).not.toContain('Salary bands are reviewed')
+})
+
+test.runIf(host.line === '0.2')("that block also hides it from another profile's patch", async () => {
+  const profile = join(host.home, 'profiles/other')
+  mkdirSync(profile)
+  writeFileSync(join(profile, 'cordis.patch.yml'), JSON.stringify([formerRow({ routingExclude: ['salary'] })]))
+
+  const stdout = await run([], calling('list_sessions'))
   expect(stdout).toContain('<sessions>')
   expect(stdout).not.toContain('Salary bands are reviewed')
 })

@@ -36,10 +36,8 @@ export function maskRequests(ctx: Context, child: Agent): void {
   const sessionId = `confer-${randomUUID()}` as GenerateOptions['sessionId']
   child.ctx.on('llm/stream', (request, next) => {
     if (request.sessionId !== child.id) return next()
-    // Replies must go back as they were signed, and tool results are masked already.
-    const messages = request.messages.map((message) =>
-      message.role === 'assistant' || message.source.kind === 'tool' ? message : maskMessage(message),
-    )
+    // Replies must go back as they were signed.
+    const messages = request.messages.map((message) => (message.role === 'assistant' ? message : maskMessage(message)))
     const system = request.system && { system: maskSecrets(request.system) }
     return ctx.llm.stream({ ...request, ...system, messages, sessionId })
   })

@@ -35,7 +35,11 @@ export function giveOneTask(
       const decision = await next()
       if (decision.kind !== 'enter') return decision
       const ours = decision.messages.filter(markOf)
-      const context = decision.messages.filter((message) => !markOf(message) && !isFromUserOrAgent(message))
+      // The host adds context for the skills and sessions that such a message names, so that goes too.
+      const isInterrupted = messages.some((message) => message !== standIn && isFromUserOrAgent(message))
+      const context = isInterrupted
+        ? []
+        : decision.messages.filter((message) => !markOf(message) && !isStandIn(message))
       // The task goes last, because a small model answers whatever it read last.
       const task = standIn ? [{ ...standIn, content: prompt }] : []
       return { ...decision, messages: [...pickContext(context), ...ours, ...task] }

@@ -3,7 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { optionalService } from './services.ts'
 
 interface Connection {
-  /** DSH 0.2's login. It also admits guests, who must not read the owner's sessions or change settings through us. */
+  /** DSH 0.2's login. Other plugins can add kinds of peer, who must not read the owner's sessions through us. */
   admit?(request: IncomingMessage): { rejection?: number; peer?: { principal: { kind: string } } }
 }
 

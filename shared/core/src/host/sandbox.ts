@@ -4,8 +4,8 @@ import type { Session } from '@deepseek-ai/dsh-session'
 import { optionalService } from './services.ts'
 import type { SessionLog } from './sessions.ts'
 
-/** Where a session may write. */
-export type Sandbox = { mode: 'read-only' | 'danger-full-access' } | { mode: 'workspace-write'; root: string }
+/** Where a session may write. The swarm's store and session logs hold this shape. */
+export type Sandbox = { mode: 'read-only' | 'danger-full-access' } | { mode: 'workspace-write'; roots: string[] }
 
 interface Policy {
   mode: Sandbox['mode']
@@ -33,5 +33,5 @@ export function loggedSandbox(ctx: Context, { header, events }: SessionLog): San
 function fromPolicy(policy: Policy | undefined): Sandbox {
   if (!policy) return { mode: 'danger-full-access' }
   const { mode, workspaceRoot } = policy
-  return mode === 'workspace-write' ? { mode, root: workspaceRoot } : { mode }
+  return mode === 'workspace-write' ? { mode, roots: [workspaceRoot] } : { mode }
 }

@@ -7,7 +7,7 @@ import { storagePath } from '../host/paths.ts'
 import { profileOf, savedByOlderHost } from '../host/profile.ts'
 import { plainValues, type HostSettings, type SettingsOp } from '../host/settings.ts'
 import { isRecord } from './forgive.ts'
-import { valueAt } from './view.ts'
+import { schemaAt, valueAt } from './view.ts'
 
 /**
  * Settings that DSH 0.1 saved for the whole home. DSH 0.2 moves them only into the first profile that starts, some
@@ -29,7 +29,9 @@ export function findCarryOver(ctx: Context, row: { id: string; schema: z; config
 
   // On DSH 0.1 they beat every patch. But what this profile's own patch says may have been saved since.
   const newer = isSetOutsideProfile(ctx, row.id) ? undefined : ownWrittenConfig(ctx)
-  const { merged, ops } = layOver(plainValues(row.config), saved, newer, [])
+  // One key that the schema lacks, and the host would refuse them all.
+  const known = Object.fromEntries(Object.entries(saved).filter(([key]) => schemaAt(row.schema, [key])))
+  const { merged, ops } = layOver(plainValues(row.config), known, newer, [])
   const parsed = Object.entries(plainValues(row.schema(merged)))
   return {
     values: Object.fromEntries(parsed.filter(([key]) => ops.some(({ path }) => path[0] === key))),
