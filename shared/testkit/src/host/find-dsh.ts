@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync } from 'node:fs'
 import { createRequire } from 'node:module'
+import { homedir } from 'node:os'
 import { basename, dirname, join, resolve } from 'node:path'
 import { execa, execaSync } from 'execa'
 import which from 'which'
@@ -17,7 +18,12 @@ export interface DshCommand {
 
 /** DeepSeek publishes DSH 0.2 as one executable, in the runtime of its Python SDK. */
 const WHEEL = { name: 'deepseek-harness-runtime-bin', version: '0.2.1rc2' }
-const WHEEL_HOME = join(REPO_ROOT, 'node_modules/.cache', `${WHEEL.name}-${WHEEL.version}`)
+/** Not in the checkout, which may be under /tmp: the host runs itself in its sandbox, which hides that folder. */
+const WHEEL_HOME = join(
+  process.env.XDG_CACHE_HOME || join(homedir(), '.cache'),
+  'dsh-confer',
+  `${WHEEL.name}-${WHEEL.version}`,
+)
 const EXECUTABLE = /^deepseek-harness-sdk-runtime-[a-z\d]+-[a-z\d]+(\.exe)?$/
 
 function commandOf(path: string): Omit<DshCommand, 'line'> {
