@@ -1,5 +1,3 @@
-import { randomUUID } from 'node:crypto'
-import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ContentBlock, GenerateOptions, Message } from '@deepseek-ai/dsh-llm'
 import { maskSecrets } from '../text/index.ts'
@@ -25,20 +23,8 @@ export function maskToolResults(child: Agent): void {
   )
 }
 
-/**
- * Sends each of a child's calls under a session id that names no session. Given a real one, the host attaches that
- * session's log, whose card data and inbox hold text as it was read. The host's own prompt and context, which join
- * a call after every other hook, are masked here too.
- *
- * Call this last: a listener that is added later does not see the child's calls.
- */
-export function maskRequests(ctx: Context, child: Agent): void {
-  const sessionId = `confer-${randomUUID()}` as GenerateOptions['sessionId']
-  child.ctx.on('llm/stream', (request, next) => {
-    if (request.sessionId !== child.id) return next()
-    // Replies must go back as they were signed.
-    const messages = request.messages.map((message) => (message.role === 'assistant' ? message : maskMessage(message)))
-    const system = request.system && { system: maskSecrets(request.system) }
-    return ctx.llm.stream({ ...request, ...system, messages, sessionId })
-  })
+/** The host's own prompt and context join a call after every other hook. Replies must go back as they were signed. */
+export function maskRequest(request: GenerateOptions): GenerateOptions {
+  const messages = request.messages.map((message) => (message.role === 'assistant' ? message : maskMessage(message)))
+  return { ...request, messages, ...(request.system && { system: maskSecrets(request.system) }) }
 }

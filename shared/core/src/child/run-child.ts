@@ -12,10 +12,11 @@ import type { Failure } from '../outcome.ts'
 import type { Runtime } from '../runtime.ts'
 import { restrictTools, type ToolLimits } from './confine.ts'
 import { retryWithLessEffort } from './less-effort.ts'
-import { maskContent, maskMessage, maskRequests, maskToolResults } from './mask-child.ts'
+import { maskContent, maskMessage, maskRequest, maskToolResults } from './mask-child.ts'
 import { ChildMeter, type Metered } from './meter.ts'
 import { giveOneTask, STAND_IN } from './one-task.ts'
 import { markConferChild } from './registry.ts'
+import { callWithoutLog } from './without-log.ts'
 
 const CLEANUP = { timeoutMs: 10_000 }
 
@@ -114,7 +115,7 @@ function adopt(runtime: Runtime, child: Agent, task: ChildTask, meter: ChildMete
   retryWithLessEffort(runtime, child, useEffort)
   meter.watch(child)
   task.onStart?.(child, tools)
-  if (masks) maskRequests(runtime.ctx, child)
+  callWithoutLog(runtime.ctx, child, masks ? maskRequest : undefined)
 }
 
 function failureOf(result: SubagentResult, meter: ChildMeter): Failure | undefined {
