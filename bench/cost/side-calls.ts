@@ -1,11 +1,11 @@
 import type { Host } from '@dsh-confer/testkit/host'
 import { median } from '../statistics.ts'
-import { callTool, deliberateCall, roleOf } from '../suite.ts'
+import { callTool, deliberateCall } from '../suite.ts'
 import { type Finding, ratio } from './finding.ts'
 import { timedTurn, type TurnPlan } from './timed-turn.ts'
 
-const RUNS = 3
-const SLOWEST_BRANCH_MS = 3000
+const RUNS = 5
+const BRANCH_MS = 3000
 const ADVISOR_MS = 1000
 
 /** The median time that the plan's last tool call keeps the Primary waiting. Its result must match `proof`. */
@@ -23,10 +23,10 @@ async function toolMs(host: Host, plan: TurnPlan, proof: RegExp): Promise<number
 export async function threeBranches(host: Host): Promise<Finding> {
   const plan: TurnPlan = {
     steps: [callTool('read', { file_path: 'note-0.txt' }), deliberateCall('Sum up the notes.', 'Read the first only.')],
-    sideCallMs: (request) => (roleOf(request) === 'masked-review' ? SLOWEST_BRANCH_MS : SLOWEST_BRANCH_MS / 2),
+    sideCallMs: () => BRANCH_MS,
   }
   const ms = await toolMs(host, plan, /(?:Test the edge case.*){3}/s)
-  return ratio('deliberate, to its slowest branch', 1.1, ms, SLOWEST_BRANCH_MS)
+  return ratio('deliberate, to its slowest branch', 1.1, ms, BRANCH_MS)
 }
 
 export async function advisorStyles(host: Host): Promise<Finding[]> {
