@@ -4,6 +4,7 @@ import type { Floor } from '../discussion/floor.ts'
 import { ADVISOR_SYSTEM, advisorPrompt } from '../discussion/prompts.ts'
 import { adviceIn, Speech, unspoken, type Spoken } from '../discussion/speech.ts'
 import type { Seat, ToolRow } from '../wire.ts'
+import { recoverCalls } from './recover-calls.ts'
 import { splitToolMarkup } from './tool-markup.ts'
 import { ToolRounds } from './tool-rounds.ts'
 import { isInScope } from './tool-scope.ts'
@@ -67,6 +68,7 @@ async function firstReply(
     prompt: [{ type: 'text', text: call.prompt }],
     tools: { allows },
     alwaysMask: true,
+    rewrite: recoverCalls,
     onStart: (started, allowed) => rounds.watch(started, allowed),
   })
   const couldNotStart = !child.ok && child.failure.cause === 'error' && child.cleanup === 'not-started'

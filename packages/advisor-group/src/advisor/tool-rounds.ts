@@ -4,7 +4,6 @@ import { clip, maskSecrets, textOf, toolResultOf, withDeadline } from '@dsh-conf
 import type { Speech } from '../discussion/speech.ts'
 import { listsSavedKey } from '../providers/index.ts'
 import type { ToolRow } from '../wire.ts'
-import { recoverCalls } from './recover-calls.ts'
 import { isReadOnly } from './tool-scope.ts'
 
 const ROUND_LIMIT = 4
@@ -34,7 +33,6 @@ export class ToolRounds {
       this.spent = step > ROUND_LIMIT || this.findings.length >= CALL_LIMIT
       return this.spent ? { kind: 'reject' } : next()
     })
-    ctx.on('llm/stream', (request, next) => (request.sessionId === child.id ? recoverCalls(next(), allowed) : next()))
     ctx.on('session/event', (session, event) => {
       if (session !== child.session) return
       if (event.type === 'tool/call') this.#open(event.data, allowed)

@@ -3,17 +3,19 @@ import { isAgentLoopRequest, type GenerateOptions, type StreamChunk } from '@dee
 import { lesserEffort } from '../host/models.ts'
 import { Reply } from '../model/reply.ts'
 import type { Runtime } from '../runtime.ts'
+import type { Chunks } from './child-calls.ts'
 
 const CODE = 'CONFER_ONLY_THOUGHT'
 
 /**
  * When a child's model spends all its tokens on thinking, repeats that one call with less effort, once. The host
- * repeats only calls that end in an error, so it is shown one. No tool runs twice.
+ * repeats only calls that end in an error, so it is shown one. No tool runs twice. Returns the filter for the child's
+ * calls.
  */
-export function retryWithLessEffort(runtime: Runtime, child: Agent, useEffort: (effort: string) => void): void {
+export function retryWithLessEffort(runtime: Runtime, child: Agent, useEffort: (effort: string) => void) {
   let retried = false
 
-  async function* watch(request: GenerateOptions, chunks: AsyncIterable<StreamChunk>): AsyncGenerator<StreamChunk> {
+  async function* watch(request: GenerateOptions, chunks: Chunks): AsyncGenerator<StreamChunk> {
     const reply = new Reply()
     for await (const chunk of chunks) {
       reply.push(chunk)
@@ -30,9 +32,6 @@ export function retryWithLessEffort(runtime: Runtime, child: Agent, useEffort: (
     }
   }
 
-  child.ctx.on('llm/stream', (request, next) =>
-    !retried && request.sessionId === child.id && isAgentLoopRequest(request) ? watch(request, next()) : next(),
-  )
   child.ctx.on(
     'agent/request-error',
     async ({ failure }, next) => (failure.code === CODE ? { kind: 'retry' } : next()),
@@ -40,4 +39,6 @@ export function retryWithLessEffort(runtime: Runtime, child: Agent, useEffort: (
       prepend: true,
     },
   )
+  return (request: GenerateOptions, chunks: Chunks) =>
+    !retried && isAgentLoopRequest(request) ? watch(request, chunks) : chunks
 }

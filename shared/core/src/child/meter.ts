@@ -34,19 +34,16 @@ export class ChildMeter {
     this.#metered = metered
   }
 
-  watch(child: Agent): void {
+  holdToCaps(child: Agent): void {
     child.ctx.on('agent/pre-step', async (_step, next) => {
       const refusal = this.#runtime.ledger.refusal(this.#metered.payer)
       if (!refusal) return next()
       this.failure = refusal.failure
       return { kind: 'reject' }
     })
-    child.ctx.on('llm/stream', (request, next) =>
-      request.sessionId === child.id ? this.#tap(request, next()) : next(),
-    )
   }
 
-  async *#tap(request: GenerateOptions, chunks: AsyncIterable<StreamChunk>): AsyncGenerator<StreamChunk> {
+  async *tap(request: GenerateOptions, chunks: AsyncIterable<StreamChunk>): AsyncGenerator<StreamChunk> {
     const { purpose, payer, onChunk } = this.#metered
     // Compaction is paid for too, but is not the child speaking.
     const speaks = isAgentLoopRequest(request)

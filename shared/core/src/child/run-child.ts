@@ -10,13 +10,13 @@ import { startSubagent } from '../host/subagents.ts'
 import type { Route, Usage } from '../model/types.ts'
 import type { Failure } from '../outcome.ts'
 import type { Runtime } from '../runtime.ts'
+import { interceptCalls, type Chunks } from './child-calls.ts'
 import { restrictTools, type ToolLimits } from './confine.ts'
 import { retryWithLessEffort } from './less-effort.ts'
 import { maskContent, maskMessage, maskRequest, maskToolResults } from './mask-child.ts'
 import { ChildMeter, type Metered } from './meter.ts'
 import { giveOneTask, STAND_IN } from './one-task.ts'
 import { markConferChild } from './registry.ts'
-import { callWithoutLog } from './without-log.ts'
 
 const CLEANUP = { timeoutMs: 10_000 }
 
@@ -39,6 +39,8 @@ export interface ChildTask extends Metered {
   maxDepth?: number
   timeoutMs: number
   signal?: AbortSignal
+  /** Changes each reply before the host reads it. `tools` are those that the child may call. */
+  rewrite?(chunks: Chunks, tools: string[]): Chunks
   /** Runs before the child's first Step. What it registers on `child.ctx` ends with the child. */
   onStart?(child: Agent, tools: string[]): void
 }
@@ -111,11 +113,14 @@ function adopt(runtime: Runtime, child: Agent, task: ChildTask, meter: ChildMete
   })
   if (masks) maskToolResults(child)
   const useEffort = pinRoute(child, task.route, { temperature: task.temperature, maxTokens: task.maxTokens })
-  // Before the meter, which then records the call as it really ended.
-  retryWithLessEffort(runtime, child, useEffort)
-  meter.watch(child)
+  const watchEffort = retryWithLessEffort(runtime, child, useEffort)
+  meter.holdToCaps(child)
+  interceptCalls(runtime.ctx, child, (request, send) => {
+    const chunks = send(masks ? maskRequest(request) : request)
+    // The meter is inside, so that it records the call as it really ended.
+    return watchEffort(request, meter.tap(request, task.rewrite?.(chunks, tools) ?? chunks))
+  })
   task.onStart?.(child, tools)
-  callWithoutLog(runtime.ctx, child, masks ? maskRequest : undefined)
 }
 
 function failureOf(result: SubagentResult, meter: ChildMeter): Failure | undefined {
