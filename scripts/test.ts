@@ -2,7 +2,7 @@ import { findDsh, REPO_ROOT } from '@dsh-confer/testkit/host'
 import { execa } from 'execa'
 import { fail } from './fail.ts'
 
-const TURBO = ['run', 'test', 'test:e2e', '--concurrency=2', '--continue=dependencies-successful']
+const TURBO = ['run', 'test', 'test:e2e', 'test:soak', '--concurrency=3', '--continue=dependencies-successful']
 
 /** Installs DSH 0.2 once, before the suites that share it. Only a developer's machine may do without it. */
 async function chooseHost({ DSH_BIN, CONFER_DSH, CI }: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {

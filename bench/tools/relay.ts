@@ -1,6 +1,6 @@
 import type { ModelRequest, Reply } from '@dsh-confer/testkit/model'
 import { OpenAI } from 'openai'
-import type { ChatCompletionCreateParams } from 'openai/resources'
+import type { ChatCompletionMessageParam } from 'openai/resources'
 import type { Endpoint } from '../endpoint.ts'
 
 export interface RelayOptions extends Endpoint {
@@ -8,13 +8,29 @@ export interface RelayOptions extends Endpoint {
   withTools: boolean
 }
 
+/** The host may have used another format, so the chat is written anew. */
+function chatOf({ system, messages }: ModelRequest): ChatCompletionMessageParam[] {
+  const chat = messages.map(({ role, text: content, toolCalls, toolResults }): ChatCompletionMessageParam => {
+    if (role === 'tool') return { role, content, tool_call_id: toolResults[0]?.callId ?? '' }
+    if (toolCalls.length === 0) return { role, content }
+    const calls = toolCalls.map(({ id, ...call }) => ({ id, type: 'function' as const, function: call }))
+    return { role: 'assistant', content, tool_calls: calls }
+  })
+  return system ? [{ role: 'system', content: system }, ...chat] : chat
+}
+
 /** Passes a request that the host made to a real model, and gives its reply. */
-export async function relay({ raw }: ModelRequest, options: RelayOptions): Promise<Reply> {
-  const { messages, tools, temperature } = raw as ChatCompletionCreateParams
+export async function relay(seen: ModelRequest, options: RelayOptions): Promise<Reply> {
+  const tools = seen.tools.map((tool) => ({ type: 'function' as const, function: tool }))
   const client = new OpenAI({ baseURL: options.baseUrl, apiKey: options.apiKey })
-  const request = { model: options.model, messages, temperature, max_tokens: options.maxTokens }
+  const request = {
+    model: options.model,
+    messages: chatOf(seen),
+    temperature: seen.temperature,
+    max_tokens: options.maxTokens,
+  }
   const { choices } = await client.chat.completions
-    .stream({ ...request, ...(options.withTools && { tools }) })
+    .stream({ ...request, ...(options.withTools && tools.length > 0 && { tools }) })
     .finalChatCompletion()
   const [choice] = choices
   return {

@@ -15,9 +15,9 @@ const host = useHost({
 const inBrowser = useBrowser(host)
 
 /** Starts a consultation in which Ada has answered and Ben is in the middle of a sentence. */
-async function leaveBenTalking(app, line = '@advisors may I run the migration?') {
+async function leaveBenTalking(app, line = '@advisors may I run the migration?', earlierSession) {
   host.model.use(script({ Ada: 'Ada spoke before the break.', Ben: { text: 'Ben was saying', hang: true } }))
-  const sessionId = await app.open()
+  const sessionId = await app.open(earlierSession)
   await app.send(line)
   await cardOf(app).getByText('Ben was saying').waitFor()
   await seeStatus(app, 'LIVE')
@@ -115,7 +115,10 @@ test(
 test(
   'after kill -9 no card says LIVE, and Resume goes on from the last finished answer',
   inBrowser(async (app) => {
-    const sessionId = await leaveBenTalking(app)
+    // DSH 0.2 takes a session that crashed in its first Turn for a blank one, and opens a new one in its place.
+    const sessionId = await host.rpc.createSession()
+    await host.rpc.prompt(sessionId, 'Hello')
+    await leaveBenTalking(app, undefined, sessionId)
 
     await host.kill()
     await seeStatus(app, 'NO SIGNAL')
