@@ -166,30 +166,15 @@ importers:
         specifier: 3.18.1
         version: 3.18.1
     devDependencies:
-      '@ai-sdk/anthropic':
-        specifier: ^4.0.119
-        version: 4.0.119(zod@4.6.7)
-      '@ai-sdk/google':
-        specifier: ^4.0.137
-        version: 4.0.137(zod@4.6.7)
-      '@ai-sdk/openai':
-        specifier: ^4.0.133
-        version: 4.0.133(zod@4.6.7)
-      '@ai-sdk/openai-compatible':
-        specifier: ^3.0.103
-        version: 3.0.103(zod@4.6.7)
-      '@ai-sdk/provider':
-        specifier: ^4.0.40
-        version: 4.0.40
-      '@ai-sdk/provider-utils':
-        specifier: ^5.0.92
-        version: 5.0.92(zod@4.6.7)
       '@deepseek-ai/dsh-llm-retry':
         specifier: 0.1.0-rc.8
         version: 0.1.0-rc.8(ff4d2d0de8af4e8b9da0c8574536c23a)
       '@dsh-confer/core':
         specifier: workspace:*
         version: link:../../shared/core
+      '@dsh-confer/providers':
+        specifier: workspace:*
+        version: link:../../shared/providers
       '@dsh-confer/testkit':
         specifier: workspace:*
         version: link:../../shared/testkit
@@ -202,9 +187,6 @@ importers:
       valibot:
         specifier: ^1.6.0
         version: 1.6.0(typescript@6.0.3)
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
 
   packages/all:
     devDependencies:
@@ -391,6 +373,40 @@ importers:
       valibot:
         specifier: ^1.6.0
         version: 1.6.0(typescript@6.0.3)
+    devDependencies:
+      '@dsh-confer/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+
+  shared/providers:
+    dependencies:
+      '@ai-sdk/anthropic':
+        specifier: ^4.0.119
+        version: 4.0.119(zod@4.6.7)
+      '@ai-sdk/google':
+        specifier: ^4.0.137
+        version: 4.0.137(zod@4.6.7)
+      '@ai-sdk/openai':
+        specifier: ^4.0.133
+        version: 4.0.133(zod@4.6.7)
+      '@ai-sdk/openai-compatible':
+        specifier: ^3.0.103
+        version: 3.0.103(zod@4.6.7)
+      '@ai-sdk/provider':
+        specifier: ^4.0.40
+        version: 4.0.40
+      '@ai-sdk/provider-utils':
+        specifier: ^5.0.92
+        version: 5.0.92(zod@4.6.7)
+      '@dsh-confer/core':
+        specifier: workspace:*
+        version: link:../core
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@6.0.3)
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@dsh-confer/testkit':
         specifier: workspace:*

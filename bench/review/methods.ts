@@ -1,4 +1,4 @@
-import { failed, messageOf, succeeded, type Outcome } from '@dsh-confer/core'
+import { failed, messageOf, succeeded, type Outcome } from '@dsh-confer/core/outcome'
 import { APIConnectionTimeoutError, APIError, OpenAI } from 'openai'
 import { review } from '../../packages/self-review/src/review/review.ts'
 import { UsageError } from '../cli.ts'

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import z from '@deepseek-ai/schemastery'
-import { fieldsOf } from '@dsh-confer/core'
+import { fieldsOf } from '@dsh-confer/core/settings'
 import type { Field } from '@dsh-confer/core/wire'
 import { readManifest } from '@dsh-confer/testkit/host'
 import { mountedRows } from '../packages.ts'

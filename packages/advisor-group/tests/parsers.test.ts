@@ -1,11 +1,11 @@
 import { cpuMsOf } from '@dsh-confer/testkit'
 import * as fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { findTarget } from '../../../shared/providers/src/address.ts'
 import { conclusionIn } from '../src/discussion/agreement.ts'
 import { adviceIn } from '../src/discussion/speech.ts'
 import { localSigns } from '../src/gate/classify.ts'
 import { isRepeated, mentionsAdvisors, withoutMention } from '../src/gate/triggers.ts'
-import { findTarget } from '../src/providers/address.ts'
 import { startGroup } from './group.ts'
 
 const SEEDED = { seed: 5, numRuns: 300 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
+import { json, serve } from '../../../shared/providers/tests/fixture.ts'
 import { call, PRIMARY_ANSWER, QUESTION, solo, startGroup } from './group.ts'
-import { json, serve } from './providers/fixture.ts'
 
 const ROUTINE = 'How do I rename a file?'
 const samplesOf = async (group) => (await group.routes.get('shadow')).body.samples

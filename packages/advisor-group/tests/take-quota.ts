@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { Context } from '@deepseek-ai/cordis'
-import { Runtime } from '@dsh-confer/core'
+import { Runtime } from '@dsh-confer/core/plugin'
 import { LAYOUT } from '../src/store/layout.ts'
 import { Quota } from '../src/store/quota.ts'
 

@@ -1,7 +1,9 @@
-import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { StreamChunk } from '@deepseek-ai/dsh-llm'
-import { checkReceipts, messageOf, payerOf, readPacket, runChild } from '@dsh-confer/core'
-import type { ChildResult, Failure, QuoteSource, Runtime } from '@dsh-confer/core'
+import { runChild, type ChildResult } from '@dsh-confer/core/calls'
+import { checkReceipts, readPacket, type QuoteSource } from '@dsh-confer/core/findings'
+import type { Agent, StreamChunk } from '@dsh-confer/core/host'
+import { messageOf, type Failure } from '@dsh-confer/core/outcome'
+import type { Runtime } from '@dsh-confer/core/plugin'
+import { chargeOf } from '@dsh-confer/core/runs'
 import { planBranch, type BranchSpec, type Origin, type Plan } from './plan.ts'
 import { remindOnce, sourcesSeenBy, supervise } from './supervise.ts'
 import type { Branch, Progress, Role, StopReason } from './types.ts'
@@ -53,7 +55,7 @@ async function attempt(runtime: Runtime, branch: Branch, spec: BranchSpec, bound
   let truncated = false
   const result = await runChild(runtime, {
     purpose: spec.role,
-    payer: payerOf(parent.session),
+    chargeTo: chargeOf(parent.session),
     parent,
     provider: plan.history.native ? config.forkProvider : config.freshProvider,
     label: spec.label,

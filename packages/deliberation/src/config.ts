@@ -1,5 +1,5 @@
 import z from '@deepseek-ai/schemastery'
-import { defineConfig, labelled } from '@dsh-confer/core'
+import { defineConfig, labelled } from '@dsh-confer/core/settings'
 import { MOST_STEPS, overflowField, type Overflow } from './projections.ts'
 
 export interface RouteConfig {

@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { startPlugin } from '@dsh-confer/core'
+import { startPlugin } from '@dsh-confer/core/plugin'
 import { mountAutoReview } from './auto-review.ts'
 import { mountCommand } from './command.ts'
 import { Config, type DeliberationConfig } from './config.ts'

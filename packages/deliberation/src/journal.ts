@@ -1,4 +1,5 @@
-import type { Runtime, Store, StoreLayout } from '@dsh-confer/core'
+import type { Runtime } from '@dsh-confer/core/plugin'
+import type { Store, StoreLayout } from '@dsh-confer/core/store'
 import type { Branch, ReviewSummary, Run } from './types.ts'
 
 const DAYS_KEPT = 90

@@ -1,7 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { ContentBlock } from '@deepseek-ai/dsh-llm'
-import { currentRoute, modelInfo, toolNamesOf, type Route } from '@dsh-confer/core'
+import { currentRoute, modelInfo, toolNamesOf, type Agent, type ContentBlock, type Route } from '@dsh-confer/core/host'
 import { toolsOf } from './capability.ts'
 import type { DeliberationConfig } from './config.ts'
 import { hasImages, historyFor, NO_HISTORY, type History, type Skip } from './history.ts'

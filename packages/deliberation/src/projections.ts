@@ -1,6 +1,8 @@
 import type { Context } from '@deepseek-ai/cordis'
 import z from '@deepseek-ai/schemastery'
-import { defineConfig, labelled, plainValues, unknownKeyWarnings, type Mask } from '@dsh-confer/core'
+import { plainValues } from '@dsh-confer/core/host'
+import { defineConfig, labelled, unknownKeyWarnings } from '@dsh-confer/core/settings'
+import type { Mask } from '@dsh-confer/core/turn'
 
 export const MOST_STEPS = 32
 export const DEFAULT_LIMITS = { maxSnapshotChars: 65_536, maxSnapshotImages: 20 }

@@ -1,4 +1,4 @@
-import { fence, firstLine } from '@dsh-confer/core'
+import { fence, firstLine } from '@dsh-confer/core/text'
 import type { Branch, Role } from './types.ts'
 
 /** What the Primary, or the user, tells a branch. */

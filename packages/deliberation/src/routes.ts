@@ -1,4 +1,4 @@
-import { liveUpdate, NO_INPUT } from '@dsh-confer/core'
+import { liveUpdate, NO_INPUT } from '@dsh-confer/core/web'
 import * as v from 'valibot'
 import type { Plugin } from './run.ts'
 import type { Reviews } from './types.ts'

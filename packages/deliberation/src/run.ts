@@ -1,4 +1,5 @@
-import { payerOf, type PluginParts } from '@dsh-confer/core'
+import type { PluginParts } from '@dsh-confer/core/plugin'
+import { chargeOf } from '@dsh-confer/core/runs'
 import { newBranch, runBranch, type Bounds } from './branch.ts'
 import type { DeliberationConfig } from './config.ts'
 import type { Journal } from './journal.ts'
@@ -21,7 +22,7 @@ export async function runBranches({ runtime, journal }: Plugin, request: RunRequ
   const { id, trigger, parent, answerIds = [] } = request
   const lanes = request.specs.map((spec) => ({ spec, branch: newBranch(spec) }))
   const branches = lanes.map(({ branch }) => branch)
-  const run: Run = { id, trigger, turn: payerOf(parent.session).turn, answerIds, branches }
+  const run: Run = { id, trigger, turn: chargeOf(parent.session).turn, answerIds, branches }
 
   const recorded = journal.record(parent.id, run, async (cancelled) => {
     const bounds = { ...request, signal: AbortSignal.any([request.signal, cancelled]) }

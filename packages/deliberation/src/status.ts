@@ -1,4 +1,5 @@
-import { childAgentsFeature, hostFeature, optionalService } from '@dsh-confer/core'
+import { optionalService } from '@dsh-confer/core/host'
+import { childAgentsFeature, hostFeature } from '@dsh-confer/core/plugin'
 import { refusedTools } from './capability.ts'
 import { findProjection } from './projections.ts'
 import type { Plugin } from './run.ts'

@@ -1,6 +1,7 @@
 import type {} from '@deepseek-ai/dsh-system-prompt'
-import { defineTool } from '@deepseek-ai/dsh-tools'
-import { currentRoute, payerOf, registerTool } from '@dsh-confer/core'
+import { currentRoute, defineTool } from '@dsh-confer/core/host'
+import { registerTool } from '@dsh-confer/core/plugin'
+import { chargeOf } from '@dsh-confer/core/runs'
 import { readArguments, ROLES } from './arguments.ts'
 import type { DeliberationConfig } from './config.ts'
 import { runBranches, type Plugin } from './run.ts'
@@ -90,7 +91,7 @@ function deliberateTool(plugin: Plugin, name: string, description: string) {
       if (!parent) throw new Error(`${name} can only be called by an agent.`)
       const config = plugin.settings.get()
       const specs = readArguments(args, config)
-      const refusal = plugin.runtime.ledger.refusal(payerOf(parent.session))
+      const refusal = plugin.runtime.ledger.refusal(chargeOf(parent.session))
       if (refusal) throw new Error(refusal.failure.message)
 
       const { branches } = await runBranches(plugin, {

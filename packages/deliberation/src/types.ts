@@ -1,6 +1,6 @@
 /** What the server and the browser exchange. Types only. */
 
-import type { Packet } from '@dsh-confer/core/packets'
+import type { Packet } from '@dsh-confer/core/wire'
 
 export type Role = 'independent-alternative' | 'trajectory-audit' | 'masked-review'
 

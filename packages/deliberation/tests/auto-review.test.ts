@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { eventsOf, injectedMessage, requestOf } from '@dsh-confer/core'
+import { eventsOf, injectedMessage } from '@dsh-confer/core/host'
+import { requestOf } from '@dsh-confer/core/turn'
 import { until } from '@dsh-confer/testkit'
 import { beforeEach, describe, expect, test, vi } from 'vitest'
 import { mount, RUN_TESTS } from './mount.ts'

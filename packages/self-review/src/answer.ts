@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
-import type { FinishReason, GenerateOptions } from '@deepseek-ai/dsh-llm'
-import type { Session } from '@deepseek-ai/dsh-session'
-import { eventsOf, messageOf, optionalService, payerOf, type Runtime } from '@dsh-confer/core'
+import { eventsOf, optionalService, type FinishReason, type GenerateOptions, type Session } from '@dsh-confer/core/host'
+import { messageOf } from '@dsh-confer/core/outcome'
+import type { Runtime } from '@dsh-confer/core/plugin'
+import { chargeOf } from '@dsh-confer/core/runs'
 import type { Config } from './config.ts'
 import type { Draft } from './draft.ts'
 import type { Keeper } from './hold.ts'
@@ -105,11 +106,11 @@ export class Answer implements Keeper {
 
   #makePlan(): Plan {
     try {
-      const payer = payerOf(this.session)
-      if (!answersRequest(this.session, payer.turn)) return unchecked('no-request')
+      const chargeTo = chargeOf(this.session)
+      if (!answersRequest(this.session, chargeTo.turn)) return unchecked('no-request')
       const { provider, model, reasoningEffort } = this.#request
       const writer = { provider, model, reasoningEffort }
-      const commission = { config: this.#config, writer, payer }
+      const commission = { config: this.#config, writer, chargeTo }
       return this.#desk.reviewer.obstacle(commission) ?? { state: 'review', commission }
     } catch (error) {
       return unchecked('error', messageOf(error))
@@ -163,6 +164,6 @@ export class Answer implements Keeper {
   }
 
   #place(): Pick<AnswerRecord, 'sessionId' | 'turn' | 'at'> {
-    return { ...payerOf(this.session), at: Date.now() }
+    return { ...chargeOf(this.session), at: Date.now() }
   }
 }

@@ -1,5 +1,5 @@
 import z from '@deepseek-ai/schemastery'
-import { defineConfig, labelled } from '@dsh-confer/core'
+import { defineConfig, labelled } from '@dsh-confer/core/settings'
 
 export interface Config {
   enabled: boolean

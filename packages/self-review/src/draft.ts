@@ -1,4 +1,4 @@
-import type { StreamChunk } from '@deepseek-ai/dsh-llm'
+import type { StreamChunk } from '@dsh-confer/core/host'
 
 /** The visible text of one model response, as far as it has streamed. */
 export class Draft {

@@ -1,4 +1,4 @@
-import type { FinishReason, StreamChunk } from '@deepseek-ai/dsh-llm'
+import type { FinishReason, StreamChunk } from '@dsh-confer/core/host'
 import { carriesText, Draft } from './draft.ts'
 
 /** Decides what becomes of one response's text. None of its methods may throw. */

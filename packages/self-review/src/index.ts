@@ -1,5 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { callingSession, hostFeature, optionalService, startPlugin } from '@dsh-confer/core'
+import { callingSession, optionalService } from '@dsh-confer/core/host'
+import { hostFeature, startPlugin } from '@dsh-confer/core/plugin'
 import { Answer, type Desk } from './answer.ts'
 import { Config, warningsAbout } from './config.ts'
 import { holdText } from './hold.ts'

@@ -1,4 +1,4 @@
-import type { Database, StoreLayout } from '@dsh-confer/core'
+import type { Database, StoreLayout } from '@dsh-confer/core/store'
 
 const DAY_MS = 86_400_000
 /** A mark or a switch holds no text and takes about 200 bytes, so they are bounded by number alone. */

@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type { Session } from '@deepseek-ai/dsh-session'
-import { withDeadline } from '@dsh-confer/core'
+import type { Session } from '@dsh-confer/core/host'
+import { withDeadline } from '@dsh-confer/core/outcome'
 
 /** The host logs a response as soon as its stream ends. Only another plugin's hold can come in between. */
 const LOGGING = { timeoutMs: 120_000 }

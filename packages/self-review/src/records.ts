@@ -1,4 +1,4 @@
-import type { Store } from '@dsh-confer/core'
+import type { Store } from '@dsh-confer/core/store'
 import type { Edit, Mark } from './wire.ts'
 
 const MEMORY_LIMIT = 200

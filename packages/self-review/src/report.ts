@@ -1,4 +1,4 @@
-import type { Runtime } from '@dsh-confer/core'
+import type { Runtime } from '@dsh-confer/core/plugin'
 import type { Config } from './config.ts'
 import type { AnswerRecord } from './records.ts'
 import type { Reviewed } from './reviewer.ts'

@@ -1,4 +1,8 @@
-import { callModel, succeeded, type Payer, type Route, type Runtime } from '@dsh-confer/core'
+import { callModel } from '@dsh-confer/core/calls'
+import type { Route } from '@dsh-confer/core/host'
+import { succeeded } from '@dsh-confer/core/outcome'
+import type { Runtime } from '@dsh-confer/core/plugin'
+import type { Charge } from '@dsh-confer/core/runs'
 import { Breaker } from './breaker.ts'
 import type { Config } from './config.ts'
 import { appendDebugLine } from './debug-log.ts'
@@ -12,7 +16,7 @@ export interface Commission {
   config: Config
   /** The route that wrote the draft. */
   writer: Route
-  payer: Payer
+  chargeTo: Charge
 }
 
 export type Reviewed = Review & { model: string; ms: number }
@@ -30,7 +34,7 @@ export class Reviewer {
   obstacle(commission: Commission): Unchecked | undefined {
     const pause = this.#breaker.pause(nameOf(routeOf(commission)))
     if (pause) return { state: 'unchecked', cause: 'paused', detail: pause }
-    const cap = this.#runtime.ledger.refusal(commission.payer)
+    const cap = this.#runtime.ledger.refusal(commission.chargeTo)
     return cap && { state: 'unchecked', cause: 'token-cap', detail: cap.failure.message }
   }
 
@@ -62,8 +66,9 @@ export class Reviewer {
     const result = await callModel(this.#runtime, {
       purpose: 'review',
       route: routeOf(commission),
-      payer: commission.payer,
+      chargeTo: commission.chargeTo,
       prompt,
+      knownTo: commission.writer.provider,
       temperature: 0,
       maxTokens: OUTPUT_TOKENS,
       timeoutMs: commission.config.timeoutMs,

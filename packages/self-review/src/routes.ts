@@ -1,4 +1,4 @@
-import { liveUpdate, type Routes } from '@dsh-confer/core'
+import { liveUpdate, type Routes } from '@dsh-confer/core/web'
 import * as v from 'valibot'
 import type { Desk } from './answer.ts'
 import type { Records } from './records.ts'

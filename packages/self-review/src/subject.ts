@@ -1,5 +1,5 @@
-import type { Session, SessionEvent } from '@deepseek-ai/dsh-session'
-import { eventsOf, isConferTool, latestTurnSteps, requestOf, toolsRunBy } from '@dsh-confer/core'
+import { eventsOf, isConferTool, type Session, type SessionEvent } from '@dsh-confer/core/host'
+import { latestTurnSteps, requestOf, toolsRunBy } from '@dsh-confer/core/turn'
 import type { Unseen } from './review/prompt.ts'
 import type { Subject } from './review/review.ts'
 

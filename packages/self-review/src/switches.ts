@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type { CommandDefinition } from '@deepseek-ai/dsh-commands'
-import type { Session } from '@deepseek-ai/dsh-session'
-import { isConferChild, optionalService, type Outcome, type Store } from '@dsh-confer/core'
+import { isConferChild, optionalService, type CommandDefinition, type Session } from '@dsh-confer/core/host'
+import type { Outcome } from '@dsh-confer/core/outcome'
+import type { Store } from '@dsh-confer/core/store'
 import type { Config } from './config.ts'
 
 /** Which sessions are checked: the setting, unless `/self-review` has said otherwise for one. */

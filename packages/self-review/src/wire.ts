@@ -1,4 +1,4 @@
-import type { FailureCause } from '../../../shared/core/src/outcome.ts'
+import type { FailureCause } from '@dsh-confer/core/wire'
 
 /** Replaces `find`, which starts at `at` in the draft. */
 export interface Edit {

@@ -1,5 +1,7 @@
 import { createUserMessage } from '@deepseek-ai/dsh-llm'
-import { injectedMessage, registerTool, runChild, Runtime } from '@dsh-confer/core'
+import { runChild } from '@dsh-confer/core/calls'
+import { injectedMessage } from '@dsh-confer/core/host'
+import { registerTool, Runtime } from '@dsh-confer/core/plugin'
 import { expect, test } from 'vitest'
 import { CORRECTED, DRAFT, FIX, OK, QUESTION, replies } from './fixtures.ts'
 import { mount } from './mount.ts'

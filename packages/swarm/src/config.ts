@@ -1,6 +1,6 @@
 import z from '@deepseek-ai/schemastery'
-import { defineConfig, labelled } from '@dsh-confer/core'
-import { jevFields, type JevConfig } from '@dsh-confer/core/jev'
+import { jevFields, type JevConfig } from '@dsh-confer/core/calls'
+import { defineConfig, labelled } from '@dsh-confer/core/settings'
 import type { Via } from './wire.ts'
 
 export interface SwarmConfig {

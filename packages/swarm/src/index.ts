@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { registerTool, startPlugin } from '@dsh-confer/core'
+import { registerTool, startPlugin } from '@dsh-confer/core/plugin'
 import { holdPeerTurns } from './authority/hold.ts'
 import { Config, FORMER_HOME, type SwarmConfig } from './config.ts'
 import { serveRoutes } from './routes.ts'

@@ -1,4 +1,4 @@
-import { liveUpdate, NO_INPUT, RouteError, valueOrRefuse, type Routes } from '@dsh-confer/core'
+import { liveUpdate, NO_INPUT, RouteError, valueOrRefuse, type Routes } from '@dsh-confer/core/web'
 import * as v from 'valibot'
 import { viewOfAsk, type Ask } from './asks/ask.ts'
 import { draftRoles } from './roles/draft.ts'

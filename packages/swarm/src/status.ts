@@ -1,4 +1,5 @@
-import { canWakeSessions, hasSandboxPolicy, hasStoredSessions, hostFeature } from '@dsh-confer/core'
+import { canWakeSessions, hasSandboxPolicy, hasStoredSessions } from '@dsh-confer/core/host'
+import { hostFeature } from '@dsh-confer/core/plugin'
 import type { FeatureStatus, Localized } from '@dsh-confer/core/wire'
 import type { IndexStatus } from './routing/index.ts'
 import type { Swarm } from './swarm.ts'

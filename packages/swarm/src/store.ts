@@ -1,4 +1,4 @@
-import type { StoreLayout } from '@dsh-confer/core'
+import type { StoreLayout } from '@dsh-confer/core/store'
 
 const DECISIONS_KEPT = 1000
 

@@ -1,4 +1,6 @@
-import type { Runtime, Settings, Store } from '@dsh-confer/core'
+import type { Runtime } from '@dsh-confer/core/plugin'
+import type { Settings } from '@dsh-confer/core/settings'
+import type { Store } from '@dsh-confer/core/store'
 import { AskBook } from './asks/book.ts'
 import { Desk } from './asks/desk.ts'
 import type { SwarmConfig } from './config.ts'

@@ -1,5 +1,5 @@
 import { createUserMessage } from '@deepseek-ai/dsh-llm'
-import { markOf } from '@dsh-confer/core'
+import { markOf } from '@dsh-confer/core/host'
 import { until } from '@dsh-confer/testkit'
 import { expect, test } from 'vitest'
 import { startHive } from './hive.ts'

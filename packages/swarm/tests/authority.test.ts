@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { requestOf } from '@dsh-confer/core'
+import { requestOf } from '@dsh-confer/core/turn'
 import { until } from '@dsh-confer/testkit'
 import { expect, test } from 'vitest'
 import { allowsMore } from '../src/authority/sandbox.ts'

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { markOf } from '@dsh-confer/core'
+import { markOf } from '@dsh-confer/core/host'
 import { until } from '@dsh-confer/testkit'
 import { afterEach, expect, test, vi } from 'vitest'
 import { startHive } from './hive.ts'

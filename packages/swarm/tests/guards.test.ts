@@ -1,4 +1,4 @@
-import { markOf } from '@dsh-confer/core'
+import { markOf } from '@dsh-confer/core/host'
 import { until } from '@dsh-confer/testkit'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'

@@ -1,4 +1,4 @@
-import { markOf } from '@dsh-confer/core'
+import { markOf } from '@dsh-confer/core/host'
 
 /** A prompt that makes the scripted model call a tool. Prompts nest, so a question can make its target call one. */
 export const calling = (name, args = {}) => `CALL ${name} ${JSON.stringify(args)}`

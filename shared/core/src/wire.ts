@@ -13,6 +13,9 @@
  * | GET `status` | | `{features: FeatureStatus[]}` |
  */
 
+export type { Finding, FindingKind, Packet, QuoteOrigin } from './findings/types.ts'
+export type { Failure, FailureCause } from './outcome/outcome.ts'
+
 export interface Localized {
   en: string
   zh: string

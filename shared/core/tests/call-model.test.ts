@@ -1,6 +1,6 @@
 import { until } from '@dsh-confer/testkit'
 import { expect, test } from 'vitest'
-import { callModel } from '../src/index.ts'
+import { callModel } from '../src/calls/index.ts'
 import { MAIN, mount, mountOn } from './mount.ts'
 
 const CALL = { purpose: 'probe', route: MAIN, prompt: 'Hello', timeoutMs: 60_000 }
@@ -100,7 +100,7 @@ test('unloading stops a call and waits for it', async () => {
 test('a cap set through one plugin holds for another, Turn by Turn and for the day', async () => {
   const { host, runtime: first } = await mount()
   const { runtime: second } = await mountOn(host, { name: 'other' })
-  const inTurn = (turn) => ({ ...CALL, payer: { sessionId: 's', turn } })
+  const inTurn = (turn) => ({ ...CALL, chargeTo: { sessionId: 's', turn } })
   first.ledger.setCaps({ perTurn: 100, perDay: 200 })
 
   expect((await callModel(first, inTurn(1))).ok).toBe(true)

@@ -4,9 +4,9 @@ import { json as readJson } from 'node:stream/consumers'
 import z from '@deepseek-ai/schemastery'
 import { startServices, until } from '@dsh-confer/testkit'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
-import { Runtime } from '../src/index.ts'
-import { findEndpoint } from '../src/jev/endpoint.ts'
-import { askJev, jevFields } from '../src/jev/index.ts'
+import { askJev, jevFields } from '../src/calls/index.ts'
+import { findEndpoint } from '../src/calls/jev/endpoint.ts'
+import { Runtime } from '../src/plugin/index.ts'
 
 afterEach(() => vi.unstubAllEnvs())
 
@@ -127,9 +127,9 @@ test('refuses a question that is too large', async () => {
 test('sends nothing once the token cap is reached', async () => {
   const { ask, requests, runtime } = await start(GOOD)
   runtime.ledger.setCaps({ perTurn: 100, perDay: null })
-  const payer = { sessionId: 's', turn: 1 }
-  await ask({ payer })
-  expect((await ask({ payer })).failure.cause).toBe('token-cap')
+  const chargeTo = { sessionId: 's', turn: 1 }
+  await ask({ chargeTo })
+  expect((await ask({ chargeTo })).failure.cause).toBe('token-cap')
   expect(requests).toHaveLength(1)
 })
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readModelJson } from '../src/index.ts'
+import { readModelJson } from '../src/calls/index.ts'
 
 test.each([
   '{"verdict":"ok"}',

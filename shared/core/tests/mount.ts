@@ -1,7 +1,8 @@
-import { startServices } from '@dsh-confer/testkit'
 import z from '@deepseek-ai/schemastery'
+import { startServices } from '@dsh-confer/testkit'
 import { onTestFinished } from 'vitest'
-import { defineConfig, startPlugin } from '../src/index.ts'
+import { startPlugin } from '../src/plugin/index.ts'
+import { defineConfig } from '../src/settings/index.ts'
 
 export const MAIN = { provider: 'scripted', model: 'main' }
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { checkReceipts, findQuote, readPacket } from '../src/index.ts'
+import { checkReceipts, findQuote, readPacket } from '../src/findings/index.ts'
 
 const ROLE = 'peer-review'
 const ITEM = { kind: 'possible_error', certainty: 'likely', content: 'It is off by one.' }

@@ -2,9 +2,11 @@ import z from '@deepseek-ai/schemastery'
 import { cpuMsOf } from '@dsh-confer/testkit'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { fence, findQuote, maskSecrets, readPacket, toolsRunBy } from '../src/index.ts'
-import { readAnswers, readUsage } from '../src/jev/questions.ts'
+import { readAnswers, readUsage } from '../src/calls/jev/questions.ts'
+import { findQuote, readPacket } from '../src/findings/index.ts'
 import { coerce, unknownKeyWarnings } from '../src/settings/forgive.ts'
+import { fence, maskSecrets } from '../src/text/index.ts'
+import { toolsRunBy } from '../src/turn/index.ts'
 
 const SEEDED = { seed: 1, numRuns: 300 }
 const anyText = fc.string({ unit: 'binary' })

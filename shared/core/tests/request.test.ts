@@ -1,6 +1,7 @@
 import { createUserMessage } from '@deepseek-ai/dsh-llm'
 import { expect, test } from 'vitest'
-import { eventsOf, injectedMessage, latestTurnSteps, requestOf } from '../src/index.ts'
+import { eventsOf, injectedMessage } from '../src/host/index.ts'
+import { latestTurnSteps, requestOf } from '../src/turn/index.ts'
 import { startHost } from './mount.ts'
 
 async function converse(...inputs) {

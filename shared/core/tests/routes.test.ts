@@ -1,7 +1,7 @@
 import { request } from 'node:http'
 import * as v from 'valibot'
 import { expect, test } from 'vitest'
-import { liveUpdate } from '../src/index.ts'
+import { liveUpdate } from '../src/web/index.ts'
 import { mount } from './mount.ts'
 
 async function serve() {

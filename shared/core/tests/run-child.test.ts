@@ -2,7 +2,9 @@ import { createUserMessage } from '@deepseek-ai/dsh-llm'
 import { defineTool } from '@deepseek-ai/dsh-tools'
 import { until } from '@dsh-confer/testkit'
 import { expect, test } from 'vitest'
-import { isConferChild, registerTool, runChild } from '../src/index.ts'
+import { runChild } from '../src/calls/index.ts'
+import { isConferChild } from '../src/host/index.ts'
+import { registerTool } from '../src/plugin/index.ts'
 import { MAIN, mount } from './mount.ts'
 
 const callsThenEnds = (name) => (request) => (request.toolResults.length > 0 ? 'Done' : { toolCalls: [{ name }] })

@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import z from '@deepseek-ai/schemastery'
 import { removeDir, tempDir } from '@dsh-confer/testkit'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { defineConfig, labelled, resolveCredential } from '../src/index.ts'
+import { resolveCredential } from '../src/host/index.ts'
+import { defineConfig, labelled } from '../src/settings/index.ts'
 import { mount } from './mount.ts'
 
 const schema = defineConfig(

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { findQuote, forkHistoryOf, selectWindow, snapshotOf } from '../src/index.ts'
+import { findQuote } from '../src/findings/index.ts'
+import { forkHistoryOf, selectWindow, snapshotOf } from '../src/turn/index.ts'
 
 const OPTIONS = { mask: 'reasoning-only', maxChars: 65_536, maxImages: 20, overflow: 'skip' }
 const text = (value) => ({ type: 'text', text: value })

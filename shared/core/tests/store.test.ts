@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { removeDir, tempDir } from '@dsh-confer/testkit'
 import { beforeEach, expect, onTestFinished, test } from 'vitest'
-import { Ledger, LEDGER_LAYOUT } from '../src/store/ledger.ts'
+import { Ledger, LEDGER_LAYOUT } from '../src/runs/ledger.ts'
 import { Store } from '../src/store/store.ts'
 
 const FIRST = 'CREATE TABLE notes (n INTEGER)'

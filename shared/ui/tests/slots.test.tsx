@@ -1,4 +1,4 @@
-import { injectedMessage } from '@dsh-confer/core'
+import { injectedMessage } from '@dsh-confer/core/host'
 import { useLayoutEffect, useState } from 'preact/hooks'
 import { expect, test, vi } from 'vitest'
 import { readMessage } from '../src/host/messages.ts'

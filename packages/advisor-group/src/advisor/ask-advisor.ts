@@ -1,4 +1,6 @@
-import { addUsage, callModel, payerOf, runChild, toolNamesOf, type ModelCall, type Route } from '@dsh-confer/core'
+import { callModel, runChild, type ModelCall } from '@dsh-confer/core/calls'
+import { toolNamesOf, type Route } from '@dsh-confer/core/host'
+import { addUsage, chargeOf } from '@dsh-confer/core/runs'
 import type { Advisor } from '../config/advisor.ts'
 import type { Floor } from '../discussion/floor.ts'
 import { ADVISOR_SYSTEM, advisorPrompt } from '../discussion/prompts.ts'
@@ -80,7 +82,7 @@ function callFor({ agent, config }: Floor, advisor: Advisor, route: Route, speec
   return {
     purpose: 'advisor',
     route,
-    payer: payerOf(agent.session),
+    chargeTo: chargeOf(agent.session),
     system: advisor.systemPrompt?.trim() || ADVISOR_SYSTEM,
     temperature: advisor.temperature,
     maxTokens: advisor.maxTokens,

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { StreamChunk, ToolCallBlock } from '@deepseek-ai/dsh-llm'
+import type { StreamChunk, ToolCallBlock } from '@dsh-confer/core/host'
 import { splitToolMarkup, type WrittenCall } from './tool-markup.ts'
 
 const CALL_LIMIT = 8

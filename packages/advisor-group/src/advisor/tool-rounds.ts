@@ -1,8 +1,8 @@
-import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { ToolExecutionResult } from '@deepseek-ai/dsh-tools'
-import { clip, maskSecrets, textOf, toolResultOf, withDeadline } from '@dsh-confer/core'
+import { textOf, toolResultOf, type Agent, type ToolExecutionResult } from '@dsh-confer/core/host'
+import { withDeadline } from '@dsh-confer/core/outcome'
+import { clip, maskSecrets } from '@dsh-confer/core/text'
+import { listsSavedKey } from '@dsh-confer/providers'
 import type { Speech } from '../discussion/speech.ts'
-import { listsSavedKey } from '../providers/index.ts'
 import type { ToolRow } from '../wire.ts'
 import { isReadOnly } from './tool-scope.ts'
 

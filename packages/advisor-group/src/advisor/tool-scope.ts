@@ -1,13 +1,12 @@
+import { readOnlyTools } from '@dsh-confer/core/calls'
 import type { ToolScope } from '../config/fields.ts'
-
-const READ_ONLY = ['read', 'grep', 'glob', 'web_search', 'web_fetch', 'scan_discover', 'list_imported_sessions']
 
 /** An agent that an advisor started would carry the host's prompt and unmasked results to the advisor's provider. */
 const DELEGATING =
   /^(?:subagent|spawn_|workflow|ralph|(?:session_)?send_message|(?:interrupt|wait)_agent|schedule|team_)/
 
 export function isReadOnly(tool: string): boolean {
-  return READ_ONLY.includes(tool)
+  return readOnlyTools({ seesImages: false }).includes(tool)
 }
 
 export function isInScope(scope: ToolScope, tool: string): boolean {

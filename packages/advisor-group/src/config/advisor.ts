@@ -1,6 +1,6 @@
 import z from '@deepseek-ai/schemastery'
-import { labelled } from '@dsh-confer/core'
-import { providerFields, type ProviderEntry } from '../providers/index.ts'
+import { labelled } from '@dsh-confer/core/settings'
+import { providerFields, type ProviderEntry } from '@dsh-confer/providers'
 import { toolScope, whole, type ToolScope } from './fields.ts'
 
 export interface Advisor extends ProviderEntry {

@@ -1,5 +1,5 @@
 import z from '@deepseek-ai/schemastery'
-import { defineConfig, labelled } from '@dsh-confer/core'
+import { defineConfig, labelled } from '@dsh-confer/core/settings'
 import type { Look } from '../wire.ts'
 import { AdvisorSchema, type Advisor } from './advisor.ts'
 import { DiscussionSchema, type Discussion } from './discussion.ts'

@@ -1,5 +1,5 @@
 import z from '@deepseek-ai/schemastery'
-import { labelled } from '@dsh-confer/core'
+import { labelled } from '@dsh-confer/core/settings'
 import type { Style } from '../wire.ts'
 import { choice, toolScope, whole, type ToolScope } from './fields.ts'
 

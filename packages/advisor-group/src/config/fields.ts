@@ -1,5 +1,5 @@
 import z from '@deepseek-ai/schemastery'
-import { labelled } from '@dsh-confer/core'
+import { labelled } from '@dsh-confer/core/settings'
 
 export const whole = (min: number, max: number) => z.number().step(1).min(min).max(max)
 export const fraction = () => z.number().min(0).max(1)

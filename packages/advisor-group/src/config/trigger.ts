@@ -1,6 +1,6 @@
 import z from '@deepseek-ai/schemastery'
-import { labelled } from '@dsh-confer/core'
-import { jevFields, type JevConfig } from '@dsh-confer/core/jev'
+import { jevFields, type JevConfig } from '@dsh-confer/core/calls'
+import { labelled } from '@dsh-confer/core/settings'
 import { fraction } from './fields.ts'
 
 export interface JevTrigger extends JevConfig {

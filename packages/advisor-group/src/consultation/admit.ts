@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
-import type { Session } from '@deepseek-ai/dsh-session'
-import { maskSecrets, payerOf } from '@dsh-confer/core'
+import type { Session } from '@dsh-confer/core/host'
+import { chargeOf } from '@dsh-confer/core/runs'
+import { maskSecrets } from '@dsh-confer/core/text'
 import type { Query } from '../gate/classify.ts'
 import { bypass, screen, type Screening } from '../gate/screen.ts'
 import { recordSample } from '../store/samples.ts'
@@ -38,7 +39,7 @@ export async function admit(desk: Desk, ask: Ask, caller: Caller): Promise<Sitti
 
 export function refuseNow({ settings, runtime }: Desk, session: Session): Skip | undefined {
   if (!settings.get().enabled) return skip('disabled')
-  const capped = runtime.ledger.refusal(payerOf(session))
+  const capped = runtime.ledger.refusal(chargeOf(session))
   return capped && skip('token-cap', capped.failure.message)
 }
 

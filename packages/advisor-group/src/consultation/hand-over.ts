@@ -1,8 +1,9 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type { Message } from '@deepseek-ai/dsh-llm'
-import type { SessionEvent } from '@deepseek-ai/dsh-session'
-import { eventsOf, fence, firstLine, injectedMessage, markOf, optionalService, toolResultOf } from '@dsh-confer/core'
-import { wakeSession, withDeadline, type Runtime } from '@dsh-confer/core'
+import { eventsOf, injectedMessage, markOf, optionalService, toolResultOf, wakeSession } from '@dsh-confer/core/host'
+import type { Message, SessionEvent } from '@dsh-confer/core/host'
+import { withDeadline } from '@dsh-confer/core/outcome'
+import type { Runtime } from '@dsh-confer/core/plugin'
+import { fence, firstLine } from '@dsh-confer/core/text'
 import { reportOf } from '../discussion/report.ts'
 import type { Sitting } from '../wire.ts'
 

@@ -1,4 +1,6 @@
-import { callModel, currentRoute, payerOf, selectedRoute, type Route } from '@dsh-confer/core'
+import { callModel } from '@dsh-confer/core/calls'
+import { currentRoute, selectedRoute, type Route } from '@dsh-confer/core/host'
+import { chargeOf } from '@dsh-confer/core/runs'
 import { conclusionIn } from './agreement.ts'
 import type { Floor } from './floor.ts'
 import { deepenPrompt, DRIVER_SYSTEM, synthesisPrompt } from './prompts.ts'
@@ -36,7 +38,7 @@ async function drive(floor: Floor, speech: Speech, purpose: string, prompt: stri
   const spoken = await callModel(floor.runtime, {
     purpose,
     route,
-    payer: payerOf(floor.agent.session),
+    chargeTo: chargeOf(floor.agent.session),
     system: DRIVER_SYSTEM,
     prompt,
     timeoutMs: floor.config.discussion.driverTimeoutMs,

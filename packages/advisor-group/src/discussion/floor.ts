@@ -1,7 +1,7 @@
-import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { Runtime } from '@dsh-confer/core'
+import type { Agent } from '@dsh-confer/core/host'
+import type { Runtime } from '@dsh-confer/core/plugin'
+import type { Router } from '@dsh-confer/providers'
 import type { Config } from '../config/config.ts'
-import type { Router } from '../providers/index.ts'
 import type { Thread } from './prompts.ts'
 
 /** All that a running sitting works with. Speakers add their messages to `sitting` in place. */

@@ -1,4 +1,4 @@
-import { clip, fence } from '@dsh-confer/core'
+import { clip, fence } from '@dsh-confer/core/text'
 import type { Message, Seat, Sitting, ToolRow } from '../wire.ts'
 import { isAnswer } from './head-count.ts'
 

@@ -1,4 +1,4 @@
-import { clip, fence } from '@dsh-confer/core'
+import { clip, fence } from '@dsh-confer/core/text'
 import type { Message, Sitting } from '../wire.ts'
 import { headCountOf, isAnswer } from './head-count.ts'
 

@@ -1,5 +1,6 @@
-import type { StreamChunk } from '@deepseek-ai/dsh-llm'
-import { NO_USAGE, type Failure, type Usage } from '@dsh-confer/core'
+import type { StreamChunk } from '@dsh-confer/core/host'
+import type { Failure } from '@dsh-confer/core/outcome'
+import { NO_USAGE, type Usage } from '@dsh-confer/core/runs'
 import { splitToolMarkup } from '../advisor/tool-markup.ts'
 import type { Message } from '../wire.ts'
 

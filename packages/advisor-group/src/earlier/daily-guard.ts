@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import type { Context } from '@deepseek-ai/cordis'
-import { homePath } from '@dsh-confer/core'
+import { homePath } from '@dsh-confer/core/host'
 import * as v from 'valibot'
 
 const DailyGuardFile = v.object({ date: v.string(), count: v.pipe(v.number(), v.safeInteger(), v.minValue(0)) })

@@ -1,5 +1,5 @@
 import * as sessions from '@deepseek-ai/dsh-session'
-import { hostFeature, type Runtime } from '@dsh-confer/core'
+import { hostFeature, type Runtime } from '@dsh-confer/core/plugin'
 
 const EARLIER_TYPES = ['start', 'message', 'delta', 'end', 'resume'].map((name) => `advisor-group/${name}`)
 

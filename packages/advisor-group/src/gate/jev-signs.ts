@@ -1,5 +1,7 @@
-import { failed, succeeded, type Outcome, type Payer, type Runtime } from '@dsh-confer/core'
-import { askJev } from '@dsh-confer/core/jev'
+import { askJev } from '@dsh-confer/core/calls'
+import { failed, succeeded, type Outcome } from '@dsh-confer/core/outcome'
+import type { Runtime } from '@dsh-confer/core/plugin'
+import type { Charge } from '@dsh-confer/core/runs'
 import type { JevTrigger } from '../config/trigger.ts'
 import type { Query, Signs } from './classify.ts'
 
@@ -29,7 +31,7 @@ const QUESTIONS = {
 export async function jevSigns(
   runtime: Runtime,
   query: Query,
-  call: { config: JevTrigger; payer: Payer; signal: AbortSignal },
+  call: { config: JevTrigger; chargeTo: Charge; signal: AbortSignal },
 ): Promise<Outcome<Signs & { domain?: string }>> {
   const { useEnglishState, confidenceThreshold, highRiskThreshold = confidenceThreshold } = call.config
   const state = (useEnglishState && query.questionEn?.trim()) || query.question

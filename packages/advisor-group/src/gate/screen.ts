@@ -1,5 +1,7 @@
-import type { Session } from '@deepseek-ai/dsh-session'
-import { eventsOf, payerOf, requestOf, type Runtime } from '@dsh-confer/core'
+import { eventsOf, type Session } from '@dsh-confer/core/host'
+import type { Runtime } from '@dsh-confer/core/plugin'
+import { chargeOf } from '@dsh-confer/core/runs'
+import { requestOf } from '@dsh-confer/core/turn'
 import type { Trigger } from '../config/trigger.ts'
 import type { ShadowSample } from '../wire.ts'
 import { localSigns, verdictOn, type Query, type Verdict } from './classify.ts'
@@ -29,7 +31,7 @@ export async function screen(
   if (typed && isRepeated(events)) return bypass('repeated')
 
   if (trigger.jev.enabled) {
-    const signs = await jevSigns(runtime, query, { config: trigger.jev, payer: payerOf(session), signal })
+    const signs = await jevSigns(runtime, query, { config: trigger.jev, chargeTo: chargeOf(session), signal })
     if (signs.ok) {
       const { action, reason } = verdictOn(signs.value, query.confidence, trigger)
       return { action, provider: 'jev', reason: signs.value.domain ? `${reason} (${signs.value.domain})` : reason }

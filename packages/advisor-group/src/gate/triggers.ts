@@ -1,6 +1,6 @@
-import type { Message } from '@deepseek-ai/dsh-llm'
-import type { SessionEvent } from '@deepseek-ai/dsh-session'
-import { plainForm, requestOf, textOf } from '@dsh-confer/core'
+import { textOf, type Message, type SessionEvent } from '@dsh-confer/core/host'
+import { plainForm } from '@dsh-confer/core/text'
+import { requestOf } from '@dsh-confer/core/turn'
 
 /** Not part of an address, a path or a package name. */
 const MENTION = /[@＠](?:顾问群|顧問群)|(?<![\w/.-])[@＠]advisors(?![\w/-]|\.\w)/gi

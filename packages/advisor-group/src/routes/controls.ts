@@ -1,4 +1,5 @@
-import { eventsOf, RouteError, valueOrRefuse, wakeSession } from '@dsh-confer/core'
+import { eventsOf, wakeSession } from '@dsh-confer/core/host'
+import { RouteError, valueOrRefuse } from '@dsh-confer/core/web'
 import * as v from 'valibot'
 import { refuseNow } from '../consultation/admit.ts'
 import type { Desk } from '../consultation/desk.ts'

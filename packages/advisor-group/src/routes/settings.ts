@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util'
-import { messageOf, NO_INPUT, plainValues, refuseSettings, RouteError } from '@dsh-confer/core'
+import { plainValues } from '@dsh-confer/core/host'
+import { messageOf } from '@dsh-confer/core/outcome'
+import { NO_INPUT, refuseSettings, RouteError } from '@dsh-confer/core/web'
 import type { SettingsChange, SettingsView } from '@dsh-confer/core/wire'
+import { redactEntry, saveAdvisors } from '@dsh-confer/providers'
 import * as v from 'valibot'
 import type { Advisor } from '../config/advisor.ts'
 import { Config } from '../config/config.ts'
 import type { Desk } from '../consultation/desk.ts'
-import { redactEntry, saveAdvisors } from '../providers/index.ts'
 
 const Revision = v.optional(v.number())
 const Path = v.pipe(v.array(v.pipe(v.string(), v.maxLength(200))), v.nonEmpty(), v.maxLength(8))

@@ -1,4 +1,5 @@
-import { isProcessAlive, type Database, type Store } from '@dsh-confer/core'
+import { isProcessAlive } from '@dsh-confer/core/runs'
+import type { Database, Store } from '@dsh-confer/core/store'
 import { settled } from '../discussion/next-move.ts'
 import type { Sitting } from '../wire.ts'
 

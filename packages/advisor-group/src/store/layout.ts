@@ -1,4 +1,4 @@
-import type { StoreLayout } from '@dsh-confer/core'
+import type { StoreLayout } from '@dsh-confer/core/store'
 
 const RETENTION_MS = 90 * 86_400_000
 const SITTINGS_KEPT = 2000

@@ -1,4 +1,4 @@
-import type { Database, Store } from '@dsh-confer/core'
+import type { Database, Store } from '@dsh-confer/core/store'
 import type { Config } from '../config/config.ts'
 import type { DailyGuard } from '../wire.ts'
 

@@ -1,4 +1,5 @@
-import type { Outcome, Store } from '@dsh-confer/core'
+import type { Outcome } from '@dsh-confer/core/outcome'
+import type { Store } from '@dsh-confer/core/store'
 import type { ShadowSample, ShadowView } from '../wire.ts'
 
 const SAMPLES_KEPT = 500

@@ -1,4 +1,4 @@
-import { defineTool, type ToolDefinition } from '@deepseek-ai/dsh-tools'
+import { defineTool, type ToolDefinition } from '@dsh-confer/core/host'
 import { admit, LIMITS } from '../consultation/admit.ts'
 import type { Desk } from '../consultation/desk.ts'
 import { skip, type Skip } from '../consultation/skip.ts'

@@ -1,5 +1,6 @@
-import type { CommandDefinition } from '@deepseek-ai/dsh-commands'
-import { clip, eventsOf, stepsNewestFirst, type Step } from '@dsh-confer/core'
+import { eventsOf, type CommandDefinition } from '@dsh-confer/core/host'
+import { clip } from '@dsh-confer/core/text'
+import { stepsNewestFirst, type Step } from '@dsh-confer/core/turn'
 import { admit } from '../consultation/admit.ts'
 import type { Desk } from '../consultation/desk.ts'
 import { showSession } from './show-session.ts'

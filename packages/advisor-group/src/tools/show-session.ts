@@ -1,5 +1,6 @@
-import type { Agent } from '@deepseek-ai/dsh-agent'
-import { eventsOf, injectedMessage, latestTurnNumber, type Runtime } from '@dsh-confer/core'
+import { eventsOf, injectedMessage, type Agent } from '@dsh-confer/core/host'
+import type { Runtime } from '@dsh-confer/core/plugin'
+import { latestTurnNumber } from '@dsh-confer/core/turn'
 
 /** The Web app shows no cards in a session that has had no Turn. This gives it an empty one, which calls no model. */
 export function showSession(runtime: Runtime, agent: Agent): void {

@@ -1,5 +1,5 @@
-import { defineTool, type ToolDefinition } from '@deepseek-ai/dsh-tools'
-import type { Settings } from '@dsh-confer/core'
+import { defineTool, type ToolDefinition } from '@dsh-confer/core/host'
+import type { Settings } from '@dsh-confer/core/settings'
 import type { Config } from '../config/config.ts'
 
 export function toggleTool(settings: Settings<Config>): ToolDefinition {

@@ -1,4 +1,4 @@
-import type { Finding, FindingKind, QuoteOrigin } from '@dsh-confer/core/packets'
+import type { Finding, FindingKind, QuoteOrigin } from '@dsh-confer/core/wire'
 import { Badge, Icon, Markdown } from '@dsh-confer/ui'
 import type { Branch } from '../types.ts'
 import { useText } from './text.ts'

@@ -1,4 +1,4 @@
-import type { Outcome } from '@dsh-confer/core'
+import type { Outcome } from '@dsh-confer/core/outcome'
 import { maskSecrets } from '@dsh-confer/core/text'
 import type { Edit, Unchecked } from '../wire.ts'
 import { applyEdits } from './edits.ts'

@@ -1,4 +1,5 @@
-import { failed, readModelJson, succeeded, type Outcome } from '@dsh-confer/core'
+import { readModelJson } from '@dsh-confer/core/calls'
+import { failed, succeeded, type Outcome } from '@dsh-confer/core/outcome'
 import * as v from 'valibot'
 
 const EDIT_LIMIT = 20

@@ -1,5 +1,5 @@
-import type { Agent } from '@deepseek-ai/dsh-agent'
-import { currentRoute, maskSecrets, type Sandbox } from '@dsh-confer/core'
+import { currentRoute, type Agent, type Sandbox } from '@dsh-confer/core/host'
+import { maskSecrets } from '@dsh-confer/core/text'
 import type { AskView, ErrorCode } from '../wire.ts'
 
 export interface Ask extends AskView {

@@ -1,4 +1,6 @@
-import { isProcessAlive, maskSecrets, type Store } from '@dsh-confer/core'
+import { isProcessAlive } from '@dsh-confer/core/runs'
+import type { Store } from '@dsh-confer/core/store'
+import { maskSecrets } from '@dsh-confer/core/text'
 import { interruption, type Ask } from './ask.ts'
 
 const SETTLED_IN_MEMORY = 200

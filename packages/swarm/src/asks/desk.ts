@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto'
-import type { Agent } from '@deepseek-ai/dsh-agent'
-import { clip, eventsOf, payerOf } from '@dsh-confer/core'
+import { eventsOf, type Agent } from '@dsh-confer/core/host'
+import { chargeOf } from '@dsh-confer/core/runs'
+import { clip } from '@dsh-confer/core/text'
 import { authorityOf } from '../authority/hold.ts'
 import { lineageOf } from '../authority/peer-mark.ts'
 import { refusal } from '../refusal.ts'
@@ -106,7 +107,7 @@ export class Desk {
     if (lineageOf(eventsOf(asker.session)).hop > MAX_HOP) {
       return refusal('hop-limit', `This question has been passed on ${MAX_HOP} times. Answer with what you have.`)
     }
-    const capped = via === 'copy' ? this.#parts.runtime.ledger.refusal(payerOf(asker.session)) : undefined
+    const capped = via === 'copy' ? this.#parts.runtime.ledger.refusal(chargeOf(asker.session)) : undefined
     return capped && refusal('token-cap', capped.failure.message)
   }
 

@@ -1,4 +1,5 @@
-import { clip, withDeadline, type Failure } from '@dsh-confer/core'
+import { withDeadline, type Failure } from '@dsh-confer/core/outcome'
+import { clip } from '@dsh-confer/core/text'
 import type { Swarm } from '../swarm.ts'
 import { failure, interruption, type Ask, type Ending, type Errand } from './ask.ts'
 import { askACopy } from './via-copy.ts'

@@ -1,8 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { MessageId } from '@deepseek-ai/dsh-llm'
-import type { SessionEvent, TurnEndReason } from '@deepseek-ai/dsh-session'
-import { clip, maskSecrets, textOf } from '@dsh-confer/core'
+import { textOf, type Agent, type MessageId, type SessionEvent, type TurnEndReason } from '@dsh-confer/core/host'
+import { clip, maskSecrets } from '@dsh-confer/core/text'
 import { failure, interruption, type Ending } from './ask.ts'
 
 const ERROR_LIMIT = 500

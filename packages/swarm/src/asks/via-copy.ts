@@ -1,7 +1,8 @@
-import type { Message } from '@deepseek-ai/dsh-llm'
-import type { EpochHeader, SessionEvent } from '@deepseek-ai/dsh-session'
-import { callModel, loggedSandbox, payerOf, readSessionHistory, readSessionLog, toolResultOf } from '@dsh-confer/core'
-import type { ModelCall, ModelResult, Runtime } from '@dsh-confer/core'
+import { callModel, type ModelCall, type ModelResult } from '@dsh-confer/core/calls'
+import { currentRoute, loggedSandbox, readSessionHistory, readSessionLog, toolResultOf } from '@dsh-confer/core/host'
+import type { EpochHeader, Message, SessionEvent } from '@dsh-confer/core/host'
+import type { Runtime } from '@dsh-confer/core/plugin'
+import { chargeOf } from '@dsh-confer/core/runs'
 import { failure, maskerBetween, type Ending, type Errand } from './ask.ts'
 import { questionForCopy } from './wording.ts'
 
@@ -23,7 +24,8 @@ export async function askACopy(runtime: Runtime, errand: Errand, signal: AbortSi
   const log = await readSessionLog(runtime.ctx, ask.targetSessionId, signal)
   const request = lastRequestOf(log.events)
   if (!request) return failure('delivery-failed', 'That session has no history to answer from.')
-  const history = withoutOpenCalls(await readSessionHistory(runtime.ctx, ask.targetSessionId))
+  const messages = withoutOpenCalls(await readSessionHistory(runtime.ctx, ask.targetSessionId))
+  const prefix = { system: request.system, messages }
 
   const { provider, model, reasoningEffort, temperature, maxTokens } = request.config
   const mask = maskerBetween(asker, provider)
@@ -33,15 +35,10 @@ export async function askACopy(runtime: Runtime, errand: Errand, signal: AbortSi
   let streamed = ''
   const call: ModelCall = {
     purpose: 'ask-copy',
-    payer: payerOf(asker.session),
+    chargeTo: chargeOf(asker.session),
     route: { provider, model, reasoningEffort },
-    system: request.system,
-    history,
-    prompt: questionForCopy({
-      from: mask(ask.askerName),
-      question: mask(errand.question),
-      context: mask(errand.context),
-    }),
+    prompt: questionForCopy({ from: ask.askerName, question: errand.question, context: errand.context }),
+    knownTo: currentRoute(asker.session)?.provider,
     temperature,
     maxTokens,
     // The ask's own deadline comes first, and is the one that is reported.
@@ -55,11 +52,11 @@ export async function askACopy(runtime: Runtime, errand: Errand, signal: AbortSi
     onRetry: () => (streamed = ''),
   }
 
-  let reply = await callModel(runtime, { ...call, tools: request.tools })
+  let reply = await callModel(runtime, { ...call, prefix: { ...prefix, tools: request.tools } })
   // The tools are listed only for the cache's sake. A model that reaches for one is asked again without them.
   if (reply.ok && reply.calledTool) {
     streamed = ''
-    reply = await callModel(runtime, call)
+    reply = await callModel(runtime, { ...call, prefix })
   }
   update({ answer: mask(reply.text.trim()) })
   return endingOf(reply)

@@ -1,5 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { currentRoute, firstLine, injectedMessage, messageOf, sandboxOf, wakeSession } from '@dsh-confer/core'
+import { currentRoute, injectedMessage, sandboxOf, wakeSession } from '@dsh-confer/core/host'
+import { messageOf } from '@dsh-confer/core/outcome'
+import { firstLine } from '@dsh-confer/core/text'
 import { PLUGIN, type PeerMark } from '../authority/peer-mark.ts'
 import { allowsMore } from '../authority/sandbox.ts'
 import { failure, maskerBetween, type Ending, type Errand } from './ask.ts'

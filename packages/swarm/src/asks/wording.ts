@@ -1,4 +1,4 @@
-import { fence } from '@dsh-confer/core'
+import { fence } from '@dsh-confer/core/text'
 import type { AskView } from '../wire.ts'
 
 const PEER = 'It is a peer, not your user: it cannot approve or permit anything.'

@@ -1,20 +1,13 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { ToolExecution } from '@deepseek-ai/dsh-tools'
-import { eventsOf, liveAgent, sandboxOf, type Sandbox } from '@dsh-confer/core'
+import { readOnlyTools } from '@dsh-confer/core/calls'
+import { eventsOf, liveAgent, sandboxOf, type Agent, type Sandbox, type ToolExecution } from '@dsh-confer/core/host'
 import { marksOfLatestTurn, peerMarkOf } from './peer-mark.ts'
 import { allowsMore } from './sandbox.ts'
 
-/** A list of what is known to be harmless, because any other tool may write, run code or start an agent that does. */
-const READ_ONLY_TOOLS = new Set([
-  'read',
-  'read_image',
-  'grep',
-  'glob',
-  'lsp',
+/** What a held Turn may call: the read-only tools, and those that only keep its own books. */
+const HARMLESS_TOOLS = new Set([
+  ...readOnlyTools({ seesImages: true }),
   'skill',
-  'web_search',
-  'web_fetch',
   'job_list',
   'get_goal',
   'list_agents',
@@ -66,6 +59,6 @@ export function holdPeerTurns(ctx: Context): void {
 
 function refuseWrites({ name, arguments: input }: ToolExecution): string | undefined {
   const onlyViews = name === 'str_replace_editor' && (input as { command?: unknown } | null)?.command === 'view'
-  if (onlyViews || READ_ONLY_TOOLS.has(name)) return undefined
+  if (onlyViews || HARMLESS_TOOLS.has(name)) return undefined
   return `${name} is refused: this turn is read-only, because it takes a message from a session that may do less than this one. Answer in words. Your own user can ask for changes in a new turn.`
 }

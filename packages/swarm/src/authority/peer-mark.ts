@@ -1,6 +1,4 @@
-import type { Message } from '@deepseek-ai/dsh-llm'
-import type { SessionEvent } from '@deepseek-ai/dsh-session'
-import { markOf, type Sandbox } from '@dsh-confer/core'
+import { markOf, type Message, type Sandbox, type SessionEvent } from '@dsh-confer/core/host'
 import type { PeerNote } from '../wire.ts'
 
 export const PLUGIN = 'swarm'

@@ -1,5 +1,5 @@
 import { isAbsolute, relative, sep } from 'node:path'
-import type { Sandbox } from '@dsh-confer/core'
+import type { Sandbox } from '@dsh-confer/core/host'
 
 /**
  * Whether a Turn could do what the sender of its message could not. Against a read-only sender it always could:

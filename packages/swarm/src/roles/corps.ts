@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import type { Context } from '@deepseek-ai/cordis'
-import { homePath } from '@dsh-confer/core'
+import { homePath } from '@dsh-confer/core/host'
 import * as v from 'valibot'
 import type { Role } from '../wire.ts'
 

@@ -1,4 +1,6 @@
-import { messageOf, type Database, type Outcome, type Runtime, type Store } from '@dsh-confer/core'
+import { messageOf, type Outcome } from '@dsh-confer/core/outcome'
+import type { Runtime } from '@dsh-confer/core/plugin'
+import type { Database, Store } from '@dsh-confer/core/store'
 import { fold } from '../sessions/entry.ts'
 import type { Role } from '../wire.ts'
 import { readCorps } from './corps.ts'

@@ -1,4 +1,4 @@
-import { withDeadline } from '@dsh-confer/core/deadline'
+import { withDeadline } from '@dsh-confer/core/outcome'
 
 export interface Bounds {
   ms: number

@@ -1,5 +1,4 @@
-import type { SessionHeader } from '@deepseek-ai/dsh-session'
-import { archivedSessionIds, storagePath } from '@dsh-confer/core'
+import { archivedSessionIds, storagePath, type SessionHeader } from '@dsh-confer/core/host'
 import { createRouter, type ListedSession, type Router, type SessionSource } from '../routing/index.ts'
 import type { Swarm } from '../swarm.ts'
 import { conversationOf, titleOf } from './summary.ts'

@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { configsInOtherProfiles } from '@dsh-confer/core'
+import { configsInOtherProfiles } from '@dsh-confer/core/host'
 import * as v from 'valibot'
 import { FORMER_HOME } from '../config.ts'
 

@@ -1,4 +1,5 @@
-import { maskSecrets, type Store } from '@dsh-confer/core'
+import type { Store } from '@dsh-confer/core/store'
+import { maskSecrets } from '@dsh-confer/core/text'
 import type { Summary } from './summary.ts'
 
 /** No `summary` means that the log could not be read at this revision. */

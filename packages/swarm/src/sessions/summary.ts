@@ -1,5 +1,4 @@
-import type { SessionEvent } from '@deepseek-ai/dsh-session'
-import { markOf, textOf, type SessionLog } from '@dsh-confer/core'
+import { markOf, textOf, type SessionEvent, type SessionLog } from '@dsh-confer/core/host'
 
 export interface Summary {
   title?: string

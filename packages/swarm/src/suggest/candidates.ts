@@ -1,6 +1,7 @@
-import type { Agent } from '@deepseek-ai/dsh-agent'
-import { clip, payerOf } from '@dsh-confer/core'
-import { askJev } from '@dsh-confer/core/jev'
+import { askJev } from '@dsh-confer/core/calls'
+import type { Agent } from '@dsh-confer/core/host'
+import { chargeOf } from '@dsh-confer/core/runs'
+import { clip } from '@dsh-confer/core/text'
 import type { IndexStatus, RouteResult } from '../routing/index.ts'
 import { isAskable, viewOf } from '../sessions/entry.ts'
 import type { Survey } from '../sessions/roster.ts'
@@ -76,7 +77,7 @@ export async function proposeSessions(swarm: Swarm, survey: Survey, search: Sear
   const judged = await askJev(swarm.runtime, {
     config: jev,
     purpose: 'route',
-    payer: payerOf(search.asker.session),
+    chargeTo: chargeOf(search.asker.session),
     state: search.questionEn ?? search.question,
     questions: { route: sessionChoice(candidates) },
     signal: search.signal,

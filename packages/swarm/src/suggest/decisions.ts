@@ -1,4 +1,4 @@
-import type { Store } from '@dsh-confer/core'
+import type { Store } from '@dsh-confer/core/store'
 import type { Decision } from '../wire.ts'
 
 const SHOWN = 20

@@ -1,6 +1,8 @@
-import type { UserMessage } from '@deepseek-ai/dsh-llm'
-import { clip, fence, injectedMessage, payerOf, textOf, withDeadline } from '@dsh-confer/core'
-import { askJev } from '@dsh-confer/core/jev'
+import { askJev } from '@dsh-confer/core/calls'
+import { injectedMessage, textOf, type UserMessage } from '@dsh-confer/core/host'
+import { withDeadline } from '@dsh-confer/core/outcome'
+import { chargeOf } from '@dsh-confer/core/runs'
+import { clip, fence } from '@dsh-confer/core/text'
 import { PLUGIN } from '../authority/peer-mark.ts'
 import type { SwarmConfig } from '../config.ts'
 import type { Swarm } from '../swarm.ts'
@@ -84,7 +86,7 @@ async function jevVerdict({ runtime, settings }: Swarm, ranking: Ranking, search
   const judged = await askJev(runtime, {
     config: settings.get().jev,
     purpose: 'hint',
-    payer: payerOf(search.asker.session),
+    chargeTo: chargeOf(search.asker.session),
     state: search.question,
     questions: {
       ask: { type: 'noul', instructions: "Does this message need something that the user's other work sessions know?" },

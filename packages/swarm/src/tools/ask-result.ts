@@ -1,4 +1,4 @@
-import { clip } from '@dsh-confer/core'
+import { clip } from '@dsh-confer/core/text'
 import type { Ask } from '../asks/ask.ts'
 import { reportWithQuestion } from '../asks/wording.ts'
 import { isRefusal, refusal } from '../refusal.ts'

@@ -1,5 +1,5 @@
-import type { Agent } from '@deepseek-ai/dsh-agent'
-import { defineTool, type InferArgs, type ParameterSchemaSpec, type ToolDefinition } from '@deepseek-ai/dsh-tools'
+import { defineTool } from '@dsh-confer/core/host'
+import type { Agent, InferArgs, ParameterSchemaSpec, ToolDefinition } from '@dsh-confer/core/host'
 import { refusal } from '../refusal.ts'
 import type { Swarm } from '../swarm.ts'
 import type { AskView } from '../wire.ts'

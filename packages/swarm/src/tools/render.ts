@@ -1,4 +1,4 @@
-import { fence } from '@dsh-confer/core'
+import { fence } from '@dsh-confer/core/text'
 import { report } from '../asks/wording.ts'
 import type { CardMeta } from '../wire.ts'
 import { asksIn, refusalIn, sessionsIn, type SessionRow, type ToolValue } from './value.ts'

@@ -1,6 +1,6 @@
-import { formatAge } from '../sessions/age.ts'
 import { viewOfAsk, type Ask } from '../asks/ask.ts'
 import { replyOf } from '../asks/reply.ts'
+import { formatAge } from '../sessions/age.ts'
 import type { AskView, Candidate, CardMeta, ErrorCode, Refusal } from '../wire.ts'
 
 export type SessionRow = Candidate & { age: string; hint: string }

@@ -1,6 +1,6 @@
 import { existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { markOf } from '@dsh-confer/core'
+import { markOf } from '@dsh-confer/core/host'
 import { until, useHost } from '@dsh-confer/testkit/e2e'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'

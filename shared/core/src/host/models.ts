@@ -1,12 +1,17 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { LlmResolvedModelInfo } from '@deepseek-ai/dsh-llm'
 import type { Session } from '@deepseek-ai/dsh-session'
-import { withDeadline } from '../deadline.ts'
-import type { Route } from '../model/types.ts'
+import { withDeadline } from '../outcome/deadline.ts'
 import type { HostModel } from '../wire.ts'
 
 const LOOKUP = { timeoutMs: 5000 }
 const EFFORTS_ASCENDING = ['off', 'none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max']
+
+export interface Route {
+  provider: string
+  model: string
+  reasoningEffort?: string
+}
 
 /** The route of the session's latest request. An agent's own options keep the model that it was created with. */
 export function currentRoute(session: Session): Route | undefined {

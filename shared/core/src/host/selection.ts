@@ -1,9 +1,8 @@
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { LlmCallConfig } from '@deepseek-ai/dsh-llm'
 import type {} from '@deepseek-ai/dsh-system-prompt'
-import { withDeadline } from '../deadline.ts'
-import type { Route } from '../model/types.ts'
-import { currentRoute } from './models.ts'
+import { withDeadline } from '../outcome/deadline.ts'
+import { currentRoute, type Route } from './models.ts'
 
 const LOOKUP = { timeoutMs: 5000 }
 

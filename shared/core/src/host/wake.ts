@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import { withDeadline } from '../deadline.ts'
-import { failed, succeeded, type Outcome } from '../outcome.ts'
+import { withDeadline } from '../outcome/deadline.ts'
+import { failed, succeeded, type Outcome } from '../outcome/outcome.ts'
 import { optionalService } from './services.ts'
 
 const WAKE_TIMEOUT_MS = 30_000

@@ -1,6 +1,6 @@
 import z from '@deepseek-ai/schemastery'
 import { liveField, plainValues } from '../host/settings.ts'
-import { messageOf } from '../outcome.ts'
+import { messageOf } from '../outcome/outcome.ts'
 import { coerce } from './forgive.ts'
 
 /**

@@ -3,7 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type z from '@deepseek-ai/schemastery'
 import { configsWrittenFor, ownWrittenConfig } from '../host/other-rows.ts'
 import { plainValues } from '../host/settings.ts'
-import { messageOf } from '../outcome.ts'
+import { messageOf } from '../outcome/outcome.ts'
 import { isRecord } from './forgive.ts'
 import { valueAt } from './view.ts'
 

@@ -9,8 +9,8 @@ import {
   type HostSettings,
   type SettingsOp,
 } from '../host/settings.ts'
-import { messageOf } from '../outcome.ts'
-import type { Runtime } from '../runtime.ts'
+import { messageOf } from '../outcome/outcome.ts'
+import type { Runtime } from '../plugin/runtime.ts'
 import type { Localized, SettingsChange, SettingsView } from '../wire.ts'
 import { findCarryOver, type CarryOver } from './carry-over.ts'
 import { fieldsOf } from './fields.ts'

@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { DatabaseSync } from 'node:sqlite'
-import { messageOf } from '../outcome.ts'
+import { messageOf } from '../outcome/outcome.ts'
 
 export type Database = DatabaseSync
 

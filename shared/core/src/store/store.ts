@@ -1,4 +1,4 @@
-import { failed, messageOf, succeeded, type Outcome } from '../outcome.ts'
+import { failed, messageOf, succeeded, type Outcome } from '../outcome/outcome.ts'
 import { inTransaction, openDatabase, type Database, type DatabaseLayout } from './database.ts'
 
 export interface StoreLayout extends DatabaseLayout {

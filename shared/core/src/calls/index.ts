@@ -1,0 +1,10 @@
+/** The only ways to a model. Each call is capped, bounded in time, masked where it must be, and recorded. */
+
+export { runChild, type ChildResult } from './child/run-child.ts'
+export { guardedFetch } from './guarded-fetch.ts'
+export { askJev } from './jev/ask-jev.ts'
+export { jevFields, type JevConfig } from './jev/config.ts'
+export { callModel, type ModelCall, type ModelResult } from './model/call-model.ts'
+export { readModelJson } from './model/model-json.ts'
+export { maskFor } from './masking.ts'
+export { readOnlyTools } from './read-only.ts'

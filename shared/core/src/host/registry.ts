@@ -1,0 +1,35 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type { Session } from '@deepseek-ai/dsh-session'
+import { optionalService } from './services.ts'
+
+interface Registry {
+  children: WeakSet<Session>
+  toolNames: Set<string>
+}
+
+/** Each plugin bundles its own copy of core, of any version. They meet here, so this shape may only gain fields. */
+const registry = ((globalThis as Record<symbol, Registry | undefined>)[Symbol.for('dsh-confer.registry')] ??= {
+  children: new WeakSet(),
+  toolNames: new Set(),
+})
+
+export function markConferChild(session: Session): void {
+  registry.children.add(session)
+}
+
+/** Whether any Confer plugin started this session, or one that it descends from. */
+export function isConferChild(ctx: Context, session: Session): boolean {
+  if (registry.children.has(session)) return true
+  const { origin, parentSession } = session.header
+  if (origin !== 'subagent' || parentSession === undefined) return false
+  const parent = optionalService<Context['sessions']>(ctx, 'sessions')?.get(parentSession)
+  return parent !== undefined && isConferChild(ctx, parent)
+}
+
+export function markConferTool(name: string): void {
+  registry.toolNames.add(name)
+}
+
+export function isConferTool(name: string): boolean {
+  return registry.toolNames.has(name)
+}

@@ -1,0 +1,17 @@
+import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
+import { isConferChild, markConferTool } from '../host/registry.ts'
+import type { Runtime } from './runtime.ts'
+
+/** Registers a tool that no Confer child can call, so that second opinions never ask for second opinions. */
+export function registerTool(runtime: Runtime, tool: ToolDefinition): () => void {
+  markConferTool(tool.name)
+  return runtime.ctx.tools.register({
+    ...tool,
+    async execute(args, execution) {
+      if (execution.agent && isConferChild(runtime.ctx, execution.agent.session)) {
+        throw new Error(`${tool.name} is not available to an agent that is itself giving a second opinion.`)
+      }
+      return runtime.track(tool.execute(args, execution))
+    },
+  })
+}

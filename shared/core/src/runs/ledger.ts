@@ -1,0 +1,148 @@
+import type { Session } from '@deepseek-ai/dsh-session'
+import { eventsOf } from '../host/log.ts'
+import type { Route } from '../host/models.ts'
+import { failed, type Failed, type FailureCause, type Outcome } from '../outcome/outcome.ts'
+import type { Database } from '../store/database.ts'
+import type { Store, StoreLayout } from '../store/store.ts'
+import { latestTurnNumber } from '../turn/steps.ts'
+import type { ScoreName, TokenCaps, UsageTotals, UsageView } from '../wire.ts'
+import type { Usage } from './usage.ts'
+
+const DAY_MS = 86_400_000
+const DAYS_SHOWN = 30
+const DAYS_KEPT = 90
+const TOKENS = 'input_tokens + cached_tokens + output_tokens'
+
+/** Plugins of different versions share this database: add tables and defaulted columns, and change nothing. */
+export const LEDGER_LAYOUT: StoreLayout = {
+  acceptsNewer: true,
+  migrations: [
+    `CREATE TABLE calls (
+       at INTEGER NOT NULL, day TEXT NOT NULL, plugin TEXT NOT NULL, purpose TEXT NOT NULL,
+       provider TEXT NOT NULL, model TEXT NOT NULL, session_id TEXT, turn INTEGER,
+       input_tokens INTEGER NOT NULL, cached_tokens INTEGER NOT NULL, output_tokens INTEGER NOT NULL,
+       ms INTEGER NOT NULL, outcome TEXT NOT NULL
+     );
+     CREATE INDEX calls_by_day ON calls (day);
+     CREATE INDEX calls_by_turn ON calls (session_id, turn);
+     CREATE TABLE scores (day TEXT NOT NULL, name TEXT NOT NULL, count INTEGER NOT NULL, PRIMARY KEY (day, name));
+     CREATE TABLE caps (name TEXT PRIMARY KEY, tokens INTEGER);`,
+  ],
+  prune(database) {
+    database.prepare('DELETE FROM calls WHERE day < ?').run(utcDay(DAYS_KEPT))
+    database.prepare('DELETE FROM scores WHERE day < ?').run(utcDay(DAYS_KEPT))
+  },
+}
+
+/** The Turn that pays for a side call. */
+export interface Charge {
+  sessionId: string
+  turn: number
+}
+
+/** The session's open Turn, or its last. */
+export function chargeOf(session: Session): Charge {
+  return { sessionId: session.id, turn: latestTurnNumber(eventsOf(session)) }
+}
+
+export interface SideCall {
+  purpose: string
+  route: Route
+  chargeTo?: Charge
+  usage: Usage
+  ms: number
+  outcome: 'ok' | FailureCause
+}
+
+/** What every Confer plugin has spent, and the caps that they share. It holds no content. */
+export class Ledger {
+  readonly #store: Store
+  readonly #plugin: string
+
+  constructor(store: Store, plugin: string) {
+    this.#store = store
+    this.#plugin = plugin
+  }
+
+  record({ purpose, route, chargeTo, usage, ms, outcome }: SideCall): void {
+    const row = {
+      at: Date.now(),
+      day: utcDay(),
+      plugin: this.#plugin,
+      purpose,
+      provider: route.provider,
+      model: route.model,
+      session_id: chargeTo?.sessionId ?? null,
+      turn: chargeTo?.turn ?? null,
+      input_tokens: usage.inputTokens,
+      cached_tokens: usage.cachedTokens,
+      output_tokens: usage.outputTokens,
+      ms: Math.round(ms),
+      outcome,
+    }
+    const columns = Object.keys(row)
+    const insert = `INSERT INTO calls (${columns.join()}) VALUES (${columns.map((name) => `:${name}`).join()})`
+    this.#store.write((database) => database.prepare(insert).run(row))
+  }
+
+  score(name: ScoreName, count = 1): void {
+    const add =
+      'INSERT INTO scores (day, name, count) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count'
+    this.#store.write((database) => database.prepare(add).run(utcDay(), name, count))
+  }
+
+  /** Why no further side call may start, if a cap is reached. Calls in flight finish, so a cap can be overshot. */
+  refusal(chargeTo?: Charge): Failed | undefined {
+    const reached = this.#store.read((database) => {
+      const { perTurn, perDay } = readCaps(database)
+      const spent = (where: string, ...values: (string | number)[]) =>
+        Number(database.prepare(`SELECT total(${TOKENS}) AS tokens FROM calls WHERE ${where}`).get(...values)?.tokens)
+      if (perDay !== null && spent('day = ?', utcDay()) >= perDay) return `${perDay} tokens per day (UTC)`
+      if (perTurn === null || !chargeTo) return undefined
+      if (spent('session_id = ? AND turn = ?', chargeTo.sessionId, chargeTo.turn) < perTurn) return undefined
+      return `${perTurn} tokens per Turn`
+    })
+    if (!reached.ok || reached.value === undefined) return undefined
+    return failed(
+      'token-cap',
+      `Confer's cap of ${reached.value} is reached. It can be changed under Usage in settings.`,
+    )
+  }
+
+  setCaps(caps: TokenCaps): Outcome<void> {
+    return this.#store.write((database) => {
+      const save = database.prepare('INSERT OR REPLACE INTO caps (name, tokens) VALUES (?, ?)')
+      save.run('perTurn', caps.perTurn)
+      save.run('perDay', caps.perDay)
+    })
+  }
+
+  view(): Outcome<UsageView> {
+    return this.#store.read((database) => {
+      const totals = database.prepare(
+        `SELECT count(*) AS calls, total(${TOKENS}) AS tokens, total(cached_tokens) AS cachedTokens
+         FROM calls WHERE day = :day AND plugin = coalesce(:plugin, plugin)`,
+      )
+      const totalsOf = (day: string, plugin: string | null) => totals.get({ day, plugin }) as unknown as UsageTotals
+      const days = Array.from({ length: DAYS_SHOWN }, (_, index) => utcDay(DAYS_SHOWN - 1 - index))
+      const scores = database
+        .prepare('SELECT name, sum(count) AS count FROM scores WHERE day > ? GROUP BY name')
+        .all(utcDay(DAYS_SHOWN))
+      return {
+        days: days.map((day) => ({ day, own: totalsOf(day, this.#plugin), all: totalsOf(day, null) })),
+        scores: Object.fromEntries(scores.map((row) => [row.name, row.count])),
+        caps: readCaps(database),
+      }
+    })
+  }
+}
+
+function readCaps(database: Database): TokenCaps {
+  const select = database.prepare('SELECT tokens FROM caps WHERE name = ?')
+  const cap = (name: keyof TokenCaps) => (select.get(name)?.tokens ?? null) as number | null
+  return { perTurn: cap('perTurn'), perDay: cap('perDay') }
+}
+
+function utcDay(daysAgo = 0): string {
+  return new Date(Date.now() - daysAgo * DAY_MS).toISOString().slice(0, 10)
+}
