@@ -7,3 +7,4 @@ export { type Services, type ServicesOptions, startServices } from './services.t
 export { removeDir, tempDir } from './temp.ts'
 export type { Turn } from './turn.ts'
 export { until } from './until.ts'
+export { restoredHome } from './vitest/restored-home.ts'

@@ -1,0 +1,57 @@
+-- ledger.sqlite, as commit 7b74a0f wrote it.
+PRAGMA user_version = 1;
+CREATE TABLE calls (at INTEGER NOT NULL, day TEXT NOT NULL, plugin TEXT NOT NULL, purpose TEXT NOT NULL, provider TEXT NOT NULL, model TEXT NOT NULL, session_id TEXT, turn INTEGER, input_tokens INTEGER NOT NULL, cached_tokens INTEGER NOT NULL, output_tokens INTEGER NOT NULL, ms INTEGER NOT NULL, outcome TEXT NOT NULL);
+CREATE INDEX calls_by_day ON calls (day);
+CREATE INDEX calls_by_turn ON calls (session_id, turn);
+CREATE TABLE scores (day TEXT NOT NULL, name TEXT NOT NULL, count INTEGER NOT NULL, PRIMARY KEY (day, name));
+CREATE TABLE caps (name TEXT PRIMARY KEY, tokens INTEGER);
+
+INSERT INTO calls VALUES (1798791314004, '2027-01-01', 'self-review', 'review', 'scripted', 'main', 'session-marked', 1, 100, 0, 20, 1, 'ok');
+INSERT INTO calls VALUES (1798791314316, '2027-01-01', 'self-review', 'review', 'scripted', 'main', 'session-marked', 2, 100, 0, 20, 1, 'ok');
+INSERT INTO calls VALUES (1798791314627, '2027-01-01', 'self-review', 'review', 'scripted', 'main', 'session-marked', 3, 0, 0, 0, 2, 'auth');
+INSERT INTO calls VALUES (1798791315284, '2027-01-01', 'self-review', 'review', 'scripted', 'main', 'session-marked', 5, 100, 0, 20, 2, 'ok');
+INSERT INTO calls VALUES (1798791315647, '2027-01-01', 'self-review', 'review', 'scripted', 'main', 'session-stopped', 1, 0, 0, 0, 38, 'stopped');
+INSERT INTO calls VALUES (1798791315898, '2027-01-01', 'self-review', 'review', 'scripted', 'main', 'session-crashed', 1, 0, 0, 0, 46, 'stopped');
+INSERT INTO calls VALUES (1798791317040, '2027-01-01', 'deliberation', 'independent-alternative', 'scripted', 'main', 'session-manual', 1, 100, 0, 20, 1, 'ok');
+INSERT INTO calls VALUES (1798791317044, '2027-01-01', 'deliberation', 'trajectory-audit', 'scripted', 'main', 'session-manual', 1, 100, 0, 20, 6, 'ok');
+INSERT INTO calls VALUES (1798791317055, '2027-01-01', 'deliberation', 'masked-review', 'scripted', 'main', 'session-manual', 1, 100, 0, 20, 1, 'ok');
+INSERT INTO calls VALUES (1798791317065, '2027-01-01', 'deliberation', 'independent-alternative', 'scripted', 'main', 'session-manual', 2, 0, 0, 0, 1, 'auth');
+INSERT INTO calls VALUES (1798791317110, '2027-01-01', 'deliberation', 'independent-alternative', 'scripted', 'main', 'session-manual', 3, 0, 0, 0, 37, 'stopped');
+INSERT INTO calls VALUES (1798791317155, '2027-01-01', 'deliberation', 'masked-review', 'scripted', 'main', 'session-automatic', 1, 100, 0, 20, 0, 'ok');
+INSERT INTO calls VALUES (1798791317174, '2027-01-01', 'deliberation', 'masked-review', 'scripted', 'main', 'session-automatic', 2, 100, 0, 20, 0, 'ok');
+INSERT INTO calls VALUES (1798791317206, '2027-01-01', 'deliberation', 'masked-review', 'scripted', 'main', 'session-automatic', 3, 100, 0, 20, 0, 'ok');
+INSERT INTO calls VALUES (1798791317297, '2027-01-01', 'deliberation', 'independent-alternative', 'scripted', 'main', 'session-crashed', 1, 0, 0, 0, 42, 'stopped');
+INSERT INTO calls VALUES (1798791317298, '2027-01-01', 'deliberation', 'masked-review', 'scripted', 'main', 'session-automatic', 4, 0, 0, 0, 68, 'stopped');
+INSERT INTO calls VALUES (1798791318353, '2027-01-01', 'advisor-group', 'advisor', 'second', 'other', 'session-done', 1, 100, 0, 20, 2, 'ok');
+INSERT INTO calls VALUES (1798791318359, '2027-01-01', 'advisor-group', 'advisor', 'second', 'other', 'session-done', 1, 100, 0, 20, 2, 'ok');
+INSERT INTO calls VALUES (1798791318366, '2027-01-01', 'advisor-group', 'advisor', 'second', 'other', 'session-done', 1, 100, 0, 20, 1, 'ok');
+INSERT INTO calls VALUES (1798791318369, '2027-01-01', 'advisor-group', 'synthesis', 'scripted', 'main', 'session-done', 1, 100, 0, 20, 1, 'ok');
+INSERT INTO calls VALUES (1798791318379, '2027-01-01', 'advisor-group', 'advisor', 'second', 'other', 'session-done', 2, 100, 0, 20, 0, 'ok');
+INSERT INTO calls VALUES (1798791318385, '2027-01-01', 'advisor-group', 'advisor', 'second', 'other', 'session-done', 2, 100, 0, 20, 0, 'ok');
+INSERT INTO calls VALUES (1798791318387, '2027-01-01', 'advisor-group', 'synthesis', 'scripted', 'main', 'session-done', 2, 100, 0, 20, 0, 'ok');
+INSERT INTO calls VALUES (1798791318409, '2027-01-01', 'advisor-group', 'advisor', 'second', 'other', 'session-command', 1, 100, 0, 20, 0, 'ok');
+INSERT INTO calls VALUES (1798791318418, '2027-01-01', 'advisor-group', 'advisor', 'second', 'other', 'session-command', 1, 100, 0, 20, 0, 'ok');
+INSERT INTO calls VALUES (1798791318419, '2027-01-01', 'advisor-group', 'synthesis', 'scripted', 'main', 'session-command', 1, 100, 0, 20, 0, 'ok');
+INSERT INTO calls VALUES (1798791318452, '2027-01-01', 'advisor-group', 'advisor', 'second', 'other', 'session-failed', 1, 0, 0, 0, 1, 'auth');
+INSERT INTO calls VALUES (1798791318459, '2027-01-01', 'advisor-group', 'advisor', 'second', 'other', 'session-failed', 1, 100, 0, 20, 0, 'empty');
+INSERT INTO calls VALUES (1798791318476, '2027-01-01', 'advisor-group', 'advisor', 'second', 'other', 'session-stopped', 1, 100, 0, 20, 1, 'ok');
+INSERT INTO calls VALUES (1798791318717, '2027-01-01', 'advisor-group', 'advisor', 'second', 'other', 'session-stopped', 1, 0, 0, 0, 236, 'stopped');
+INSERT INTO calls VALUES (1798791318729, '2027-01-01', 'advisor-group', 'advisor', 'second', 'other', 'session-interrupted', 1, 100, 0, 20, 0, 'ok');
+INSERT INTO calls VALUES (1798791318966, '2027-01-01', 'advisor-group', 'advisor', 'second', 'other', 'session-interrupted', 1, 0, 0, 0, 233, 'stopped');
+INSERT INTO calls VALUES (1798791318985, '2027-01-01', 'advisor-group', 'advisor', 'second', 'other', 'session-crashed', 1, 100, 0, 20, 0, 'ok');
+INSERT INTO calls VALUES (1798791321532, '2027-01-01', 'advisor-group', 'advisor', 'second', 'other', 'session-crashed', 1, 0, 0, 0, 2544, 'stopped');
+INSERT INTO calls VALUES (1798791323452, '2027-01-01', 'swarm', 'ask-copy', 'scripted', 'main', 'session-alpha', 3, 100, 0, 20, 1, 'ok');
+INSERT INTO calls VALUES (1798791323527, '2027-01-01', 'swarm', 'ask-copy', 'scripted', 'main', 'session-alpha', 5, 0, 0, 0, 2, 'error');
+INSERT INTO calls VALUES (1798791324555, '2027-01-01', 'swarm', 'ask-copy', 'scripted', 'main', 'session-alpha', 6, 0, 0, 0, 1001, 'stopped');
+
+INSERT INTO scores VALUES ('2027-01-01', 'answer-checked', 2);
+INSERT INTO scores VALUES ('2027-01-01', 'answer-corrected', 1);
+INSERT INTO scores VALUES ('2027-01-01', 'answer-unchecked', 1);
+INSERT INTO scores VALUES ('2027-01-01', 'finding', 4);
+INSERT INTO scores VALUES ('2027-01-01', 'finding-quote-found', 3);
+INSERT INTO scores VALUES ('2027-01-01', 'consultation', 6);
+INSERT INTO scores VALUES ('2027-01-01', 'ask', 10);
+INSERT INTO scores VALUES ('2027-01-01', 'ask-answered', 6);
+
+INSERT INTO caps VALUES ('perTurn', 50000);
+INSERT INTO caps VALUES ('perDay', 2000000);
