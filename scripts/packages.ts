@@ -21,11 +21,21 @@ export function pluginPackages(): string[] {
   return publishablePackages().filter((folder) => basename(folder) !== META)
 }
 
-type Patch = { insert: { config: { id: string; name: string }[] }[] }[]
+interface BundleRow {
+  id: string
+  name: string
+  /** A group's rows. */
+  config?: BundleRow[]
+}
 
-/** The rows in the group that a plugin's bundle mounts. */
-export function mountedRows(packageDir: string): { id: string; name: string }[] {
+/** The rows that a bundle inserts into a profile, which are mostly groups. */
+export function insertedRows(packageDir: string): BundleRow[] {
+  const text = readFileSync(join(packageDir, 'cordis.patch.yml'), 'utf8')
   // The parser warns of the host's `!!js` tag.
-  const patch = parse(readFileSync(join(packageDir, 'cordis.patch.yml'), 'utf8'), { logLevel: 'error' }) as Patch
-  return patch.flatMap(({ insert }) => insert).flatMap((group) => group.config)
+  return (parse(text, { logLevel: 'error' }) as { insert: BundleRow[] }[]).flatMap(({ insert }) => insert)
+}
+
+/** The rows in a bundle's groups. */
+export function mountedRows(packageDir: string): BundleRow[] {
+  return insertedRows(packageDir).flatMap((group) => group.config ?? [])
 }
