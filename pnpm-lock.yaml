@@ -322,6 +322,9 @@ importers:
       '@dsh-confer/deliberation':
         specifier: workspace:*
         version: link:../packages/deliberation
+      '@dsh-confer/launcher':
+        specifier: workspace:*
+        version: link:../shared/launcher
       '@dsh-confer/self-review':
         specifier: workspace:*
         version: link:../packages/self-review
@@ -378,6 +381,19 @@ importers:
         specifier: workspace:*
         version: link:../testkit
 
+  shared/launcher:
+    dependencies:
+      execa:
+        specifier: ^10.2.1
+        version: 10.2.1
+      which:
+        specifier: ^7.0.0
+        version: 7.0.0
+    devDependencies:
+      '@types/which':
+        specifier: ^3.0.4
+        version: 3.0.4
+
   shared/providers:
     dependencies:
       '@ai-sdk/anthropic':
@@ -423,9 +439,9 @@ importers:
       '@deepseek-ai/dsh-session-query-sqlite':
         specifier: 0.1.0-rc.8
         version: 0.1.0-rc.8(@deepseek-ai/cordis@4.0.1)(@deepseek-ai/dsh-invariants@0.1.0-rc.8(@deepseek-ai/cordis@4.0.1))(@deepseek-ai/dsh-session-persistence@0.1.0-rc.8(@deepseek-ai/cordis@4.0.1)(@deepseek-ai/dsh-brand@0.1.0-rc.8(@deepseek-ai/cordis@4.0.1)(@deepseek-ai/dsh-invariants@0.1.0-rc.8(@deepseek-ai/cordis@4.0.1)))(@deepseek-ai/dsh-invariants@0.1.0-rc.8(@deepseek-ai/cordis@4.0.1))(@deepseek-ai/dsh-session@0.1.0-rc.8(fbdb1d988541b64ff002d18c4ded7293))(@deepseek-ai/dsh-timeout@0.1.0-rc.8(@deepseek-ai/cordis@4.0.1)(@deepseek-ai/dsh-invariants@0.1.0-rc.8(@deepseek-ai/cordis@4.0.1))))(@deepseek-ai/dsh-session-query@0.1.0-rc.8(e87dfefb8b6f6903ab3a7d4d893e4616))(@deepseek-ai/dsh-session@0.1.0-rc.8(fbdb1d988541b64ff002d18c4ded7293))
-      execa:
-        specifier: ^10.2.1
-        version: 10.2.1
+      '@dsh-confer/launcher':
+        specifier: workspace:*
+        version: link:../launcher
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util'
-import { REPO_ROOT } from '@dsh-confer/testkit/host'
+import { REPO_ROOT } from '@dsh-confer/launcher'
 import { missingChangesets } from './checks/changesets.ts'
 import { fail } from './fail.ts'
 

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, statSync } from 'node:fs'
 import { join, relative } from 'node:path'
-import { packPackage, readManifest, removeDir, tempDir } from '@dsh-confer/testkit/host'
+import { packPackage, readManifest, removeDir, tempDir } from '@dsh-confer/launcher'
 import { execa } from 'execa'
 import { type Message, publint } from 'publint'
 import { formatMessage } from 'publint/utils'

@@ -1,6 +1,6 @@
 import { globSync } from 'node:fs'
 import { join, relative } from 'node:path'
-import { REPO_ROOT } from '@dsh-confer/testkit/host'
+import { REPO_ROOT } from '@dsh-confer/launcher'
 import { watch } from 'chokidar'
 import { execaNode } from 'execa'
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { parseArgs } from 'node:util'
-import { REPO_ROOT } from '@dsh-confer/testkit/host'
+import { REPO_ROOT } from '@dsh-confer/launcher'
 import { execa } from 'execa'
 import { rowsOf } from './docs/rows.ts'
 import { tableOf } from './docs/tables.ts'

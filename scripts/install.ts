@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import { resolveDshHome } from '@deepseek-ai/dsh-home-paths'
-import { buildPackages } from '@dsh-confer/testkit/host'
+import { buildPackages } from '@dsh-confer/launcher'
 import { fail } from './fail.ts'
 import { refuseEarlierPlugins } from './install/earlier-plugins.ts'
 import { parseOptions, USAGE } from './install/options.ts'

@@ -1,5 +1,5 @@
 import { join, relative } from 'node:path'
-import { packPackage, removeDir, REPO_ROOT } from '@dsh-confer/testkit/host'
+import { packPackage, removeDir, REPO_ROOT } from '@dsh-confer/launcher'
 import { buildForRelease } from './build/for-release.ts'
 import { fail } from './fail.ts'
 import { publishablePackages } from './packages.ts'

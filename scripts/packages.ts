@@ -1,6 +1,6 @@
 import { globSync, readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { readManifest, REPO_ROOT } from '@dsh-confer/testkit/host'
+import { readManifest, REPO_ROOT } from '@dsh-confer/launcher'
 import { parse } from 'yaml'
 
 /** The folder of the meta-package, which carries the four plugins. */

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { Dsh, skipWelcomeNotice } from '@dsh-confer/testkit/host'
+import { Dsh, skipWelcomeNotice } from '@dsh-confer/launcher'
 import { fail } from './fail.ts'
 import { findHost, homeName } from './start/host.ts'
 import { setUpModel } from './start/model.ts'

@@ -1,4 +1,4 @@
-import { findDsh, REPO_ROOT } from '@dsh-confer/testkit/host'
+import { findDsh, REPO_ROOT } from '@dsh-confer/launcher'
 import { execa } from 'execa'
 import { fail } from './fail.ts'
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { readManifest, removeDir, REPO_ROOT } from '@dsh-confer/testkit/host'
+import { readManifest, removeDir, REPO_ROOT } from '@dsh-confer/launcher'
 import { execa } from 'execa'
 
 /** Builds code afresh into empty folders: turbo caches, and restores, whatever an earlier build has left there. */

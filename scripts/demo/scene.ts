@@ -1,5 +1,5 @@
-import type { PatchRow } from '@dsh-confer/testkit/host'
-import type { ModelRequest, Reply } from '@dsh-confer/testkit/model'
+import type { PatchRow } from '@dsh-confer/launcher'
+import type { ModelRequest, Reply } from '@dsh-confer/launcher/model'
 
 export const DEMO_PROVIDER = 'demo'
 

@@ -1,4 +1,4 @@
-import type { ModelRequest, Reply, Script } from '@dsh-confer/testkit/model'
+import type { ModelRequest, Reply, Script } from '@dsh-confer/launcher/model'
 import { advisorGroup } from './advisor-group.ts'
 import { deliberation } from './deliberation.ts'
 import { selfReview } from './self-review.ts'

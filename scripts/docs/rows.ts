@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url'
 import z from '@deepseek-ai/schemastery'
 import { fieldsOf } from '@dsh-confer/core/settings'
 import type { Field } from '@dsh-confer/core/wire'
-import { readManifest } from '@dsh-confer/testkit/host'
+import { readManifest } from '@dsh-confer/launcher'
 import { mountedRows } from '../packages.ts'
 
 export interface Row {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { delimiter, dirname, join, resolve } from 'node:path'
-import { REPO_ROOT } from '@dsh-confer/testkit/host'
+import { REPO_ROOT } from '@dsh-confer/launcher'
 import { execa } from 'execa'
 import which from 'which'
 

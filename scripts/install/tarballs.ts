@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { packPackage, removeDir, tempDir } from '@dsh-confer/testkit/host'
+import { packPackage, removeDir, tempDir } from '@dsh-confer/launcher'
 import type { ProfileRef } from './profile.ts'
 
 const storedIn = ({ home, profile }: ProfileRef, name: string) => join(home, 'confer-tarballs', profile, name)

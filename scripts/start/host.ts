@@ -1,4 +1,4 @@
-import { dshAt, type DshCommand, findDsh, type HostLine } from '@dsh-confer/testkit/host'
+import { dshAt, type DshCommand, findDsh, type HostLine } from '@dsh-confer/launcher'
 import type { HostChoice } from './options.ts'
 
 export async function findHost(choice: HostChoice): Promise<DshCommand> {

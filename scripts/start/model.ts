@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
-import { type HostLine, noWebSearch, type PatchRow, systemEnvironment } from '@dsh-confer/testkit/host'
-import { ScriptedModel, serveModel } from '@dsh-confer/testkit/model'
+import { type HostLine, noWebSearch, type PatchRow, systemEnvironment } from '@dsh-confer/launcher'
+import { ScriptedModel, serveModel } from '@dsh-confer/launcher/model'
 import { DEMO_MODELS, DEMO_PROVIDER } from '../demo/scene.ts'
 import { demoScript, SCENES } from '../demo/script.ts'
 import type { ModelChoice } from './options.ts'

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util'
-import type { HostLine } from '@dsh-confer/testkit/host'
+import type { HostLine } from '@dsh-confer/launcher'
 
 export const USAGE = `Usage: npm start -- [options]
 

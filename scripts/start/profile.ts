@@ -1,4 +1,4 @@
-import { buildPackages, type Dsh, type PatchRow, type Profile } from '@dsh-confer/testkit/host'
+import { buildPackages, type Dsh, type PatchRow, type Profile } from '@dsh-confer/launcher'
 import { isMap } from 'yaml'
 import { PROFILE_PATCH, profileFile, type ProfileRef, readPatch, writePatch } from '../install/profile.ts'
 import { installTarballs } from '../install/tarballs.ts'

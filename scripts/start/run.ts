@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createServer } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Dsh, type DshProcess, Rpc } from '@dsh-confer/testkit/host'
+import { type Dsh, type DshProcess, Rpc } from '@dsh-confer/launcher'
 import { SCENES } from '../demo/script.ts'
 import { seedSessions } from '../demo/seed.ts'
 

@@ -1,6 +1,6 @@
 import { cpSync, existsSync, realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { REPO_ROOT } from '@dsh-confer/testkit/host'
+import { REPO_ROOT } from '@dsh-confer/launcher'
 
 /** The user's folder, or a copy of the example. An earlier copy keeps its edits. */
 export function prepareWorkspace(stateDir: string, chosen: string | undefined): string {

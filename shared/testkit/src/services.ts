@@ -15,11 +15,10 @@ import * as fork from '@deepseek-ai/dsh-subagent-fork-in-process'
 import * as spawn from '@deepseek-ai/dsh-subagent-spawn-in-process'
 import SystemPrompt from '@deepseek-ai/dsh-system-prompt'
 import Tools, { defineTool, type ParameterSchemaSpec, type ToolExecution } from '@deepseek-ai/dsh-tools'
-import { type Catalog, ScriptedAdapter } from './model/adapter.ts'
-import { type Script, ScriptedModel } from './model/scripted-model.ts'
+import { readTurn, removeDir, tempDir, type Turn } from '@dsh-confer/launcher'
+import { type Script, ScriptedModel } from '@dsh-confer/launcher/model'
+import { type Catalog, ScriptedAdapter } from './adapter.ts'
 import { type PluginRoutes, pluginRoutes } from './plugin-routes.ts'
-import { removeDir, tempDir } from './temp.ts'
-import { readTurn, type Turn } from './turn.ts'
 
 export interface ServicesOptions {
   script?: Script

@@ -2,14 +2,29 @@ import { randomUUID } from 'node:crypto'
 import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
-import { type ModelServer, type Script, ScriptedModel, serveModel } from '../model/index.ts'
+import {
+  buildPackages,
+  Dsh,
+  dshAt,
+  type DshCommand,
+  type DshProcess,
+  type Exit,
+  findDsh,
+  type HostLine,
+  noWebSearch,
+  packPackage,
+  type PatchRow,
+  type Profile,
+  readManifest,
+  removeDir,
+  REPO_ROOT,
+  Rpc,
+  skipWelcomeNotice,
+  systemEnvironment,
+  type WebProcess,
+} from '@dsh-confer/launcher'
+import { type ModelServer, type Script, ScriptedModel, serveModel } from '@dsh-confer/launcher/model'
 import { type PluginRoutes, pluginRoutes } from '../plugin-routes.ts'
-import { removeDir } from '../temp.ts'
-import { Dsh, type DshProcess, type Exit, type Profile, skipWelcomeNotice, type WebProcess } from './dsh.ts'
-import { dshAt, type DshCommand, findDsh, type HostLine } from './find-dsh.ts'
-import { noWebSearch, type PatchRow, systemEnvironment } from './offline.ts'
-import { buildPackages, packPackage, readManifest, REPO_ROOT } from './packing.ts'
-import { Rpc } from './rpc.ts'
 
 export interface HostOptions {
   /** Default: the host in `DSH_BIN`, or else the line in `CONFER_DSH`, or else 0.2. */

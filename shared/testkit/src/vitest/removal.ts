@@ -1,8 +1,7 @@
+import { readManifest, readTurn } from '@dsh-confer/launcher'
 import { expect } from 'vitest'
 import type { App } from '../browser/app.ts'
 import { type Host, packageDirOf } from '../host/host.ts'
-import { readManifest } from '../host/packing.ts'
-import { readTurn } from '../turn.ts'
 
 const PROMPT = 'Are you still there?'
 const ANSWER = 'Still here, without the plugin.'

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { removeDir, tempDir } from '@dsh-confer/launcher'
 import { onTestFinished, vi } from 'vitest'
-import { removeDir, tempDir } from '../temp.ts'
 
 const SOON_AFTER_THE_DUMPS = new Date('2027-01-01T12:00:00Z')
 

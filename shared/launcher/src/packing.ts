@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { execa } from 'execa'
 
-export const REPO_ROOT = resolve(import.meta.dirname, '../../../..')
+export const REPO_ROOT = resolve(import.meta.dirname, '../../..')
 
 interface Manifest {
   name: string

@@ -4,8 +4,8 @@ import { homedir } from 'node:os'
 import { basename, dirname, join, resolve } from 'node:path'
 import { execa, execaSync } from 'execa'
 import which from 'which'
-import { removeDir, tempDir } from '../temp.ts'
 import { REPO_ROOT } from './packing.ts'
+import { removeDir, tempDir } from './temp.ts'
 
 /** `0.1` is DSH 0.1.0-rc.8, and `0.2` is DSH 0.2.1. */
 export type HostLine = '0.1' | '0.2'

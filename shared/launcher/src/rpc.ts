@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import type { CommandResult } from '@deepseek-ai/dsh-commands'
 import type { SessionEvent } from '@deepseek-ai/dsh-session'
-import { readTurn, type Turn } from '../turn.ts'
-import { until } from '../until.ts'
 import { type Dialect, DSH_0_1, DSH_0_2, type Post } from './rpc-dialects.ts'
+import { readTurn, type Turn } from './turn.ts'
+import { until } from './until.ts'
 
 export interface SessionSpec {
   /** Registered as a workspace if it is not one yet. */

@@ -9,9 +9,15 @@ import {
   ReasoningEffortId,
   type StreamChunk,
 } from '@deepseek-ai/dsh-llm'
-import type { Beat, Content } from './reply.ts'
-import { type RequestFacts, type SeenMessage, seenMessage, toolNameOf } from './request.ts'
-import type { ScriptedModel } from './scripted-model.ts'
+import {
+  type Beat,
+  type Content,
+  type RequestFacts,
+  type ScriptedModel,
+  type SeenMessage,
+  seenMessage,
+  toolNameOf,
+} from '@dsh-confer/launcher/model'
 
 export interface ModelSpec {
   id: string

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { execa } from 'execa'
-import { until } from '../until.ts'
 import type { DshCommand, HostLine } from './find-dsh.ts'
 import type { PatchRow } from './offline.ts'
+import { until } from './until.ts'
 
 export type Profile = 'web' | 'headless'
 

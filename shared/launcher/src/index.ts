@@ -1,0 +1,8 @@
+export { Dsh, type DshProcess, type Exit, type Profile, skipWelcomeNotice, type WebProcess } from './dsh.ts'
+export { dshAt, type DshCommand, findDsh, type HostLine } from './find-dsh.ts'
+export { noWebSearch, type PatchRow, systemEnvironment } from './offline.ts'
+export { buildPackages, packPackage, readManifest, REPO_ROOT } from './packing.ts'
+export { Rpc } from './rpc.ts'
+export { removeDir, tempDir } from './temp.ts'
+export { readTurn, type Turn } from './turn.ts'
+export { until } from './until.ts'
