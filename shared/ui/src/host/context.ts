@@ -1,4 +1,4 @@
-import type { Language } from '../environment.ts'
+import type { Localized } from '@dsh-confer/core/wire'
 
 export interface SlotEntry {
   name: string
@@ -29,6 +29,6 @@ export interface HostContext {
 export const REQUIRED_SERVICES = ['slots', 'locale']
 
 /** DSH 0.2 has more languages than we do. Every Chinese one gets Chinese, and the rest English. */
-export function languageOf(ctx: HostContext): Language {
+export function languageOf(ctx: HostContext): keyof Localized {
   return ctx.locale.getSnapshot().active.startsWith('zh') ? 'zh' : 'en'
 }
