@@ -12,6 +12,8 @@ export function pluginBuild(packageName: string, serverEntries = ['src/index.ts'
     outDir: 'lib',
     format: 'esm',
     target: 'node22',
+    // The client is built into the same folder, at the same time.
+    clean: ['!client.*'],
     external: [/^@deepseek-ai\//],
     // `node:sqlite` exists only with its prefix.
     removeNodeProtocol: false,

@@ -2,18 +2,14 @@ import { join } from 'node:path'
 import { readManifest, removeDir, REPO_ROOT } from '@dsh-confer/launcher'
 import { execa } from 'execa'
 
-/** Builds code afresh into empty folders: turbo caches, and restores, whatever an earlier build has left there. */
+/** Builds the code, and the declarations that only a release needs. */
 export async function buildForRelease(packageDirs: string[]): Promise<void> {
-  for (const packageDir of packageDirs) {
-    for (const output of ['lib', 'types']) removeDir(join(packageDir, output))
-  }
+  // Cached declarations are restored over what is there.
+  for (const packageDir of packageDirs) removeDir(join(packageDir, 'types'))
   const filters = packageDirs.map((packageDir) => `--filter=${readManifest(packageDir).name}`)
-  const turbo = (...args: string[]) =>
-    execa('turbo', ['run', ...args, '--concurrency=2', '--output-logs=errors-only', ...filters], {
-      cwd: REPO_ROOT,
-      preferLocal: true,
-      env: { TURBO_TELEMETRY_DISABLED: '1' },
-    })
-  await turbo('build', '--force')
-  await turbo('types')
+  await execa('turbo', ['run', 'build', 'types', '--concurrency=2', '--output-logs=errors-only', ...filters], {
+    cwd: REPO_ROOT,
+    preferLocal: true,
+    env: { TURBO_TELEMETRY_DISABLED: '1' },
+  })
 }
