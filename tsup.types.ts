@@ -4,12 +4,16 @@ import type { Options } from 'tsup'
 
 const { exports } = JSON.parse(readFileSync('package.json', 'utf8')) as { exports: Record<string, { types?: string }> }
 
-const CORE = resolve('../../shared/core')
-const core = JSON.parse(readFileSync(resolve(CORE, 'package.json'), 'utf8')) as { exports: Record<string, string> }
-/** Core is not published. Mapped to its source, its types are inlined as the plugin's own are. */
-const paths = Object.fromEntries(
-  Object.entries(core.exports).map(([entry, file]) => [`@dsh-confer/core${entry.slice(1)}`, [resolve(CORE, file)]]),
-)
+/** Shared code is not published. Mapped to its source, its types are inlined as the plugin's own are. */
+const paths = Object.fromEntries(['../../shared/core', '../../shared/providers'].flatMap(sourcesOf))
+
+function sourcesOf(folder: string) {
+  const shared = JSON.parse(readFileSync(resolve(folder, 'package.json'), 'utf8'))
+  return Object.entries<string>(shared.exports).map(([entry, file]) => [
+    shared.name + entry.slice(1),
+    [resolve(folder, file)],
+  ])
+}
 
 /** Declarations for the plugin in the working folder. They are slow and only a tarball needs them, so `build` makes none. */
 export default {
