@@ -1,6 +1,7 @@
 import type { Options } from 'tsup'
 import { markedLexerOnly } from './scripts/build/marked-lexer.ts'
 import { writeNotices } from './scripts/build/notices.ts'
+import { dropUnusedChunks } from './scripts/build/unused-chunks.ts'
 
 /** The only modules that both host lines hand to a client bundle. Requiring another breaks the whole app. */
 const HOST_CLIENT_MODULES = ['react', 'react/jsx-runtime']
@@ -17,7 +18,7 @@ export function pluginBuild(packageName: string, serverEntries = ['src/index.ts'
     external: [/^@deepseek-ai\//],
     // `node:sqlite` exists only with its prefix.
     removeNodeProtocol: false,
-    esbuildPlugins: [writeNotices('lib/server.LICENSES.txt')],
+    esbuildPlugins: [dropUnusedChunks(serverEntries), writeNotices('lib/server.LICENSES.txt')],
   }
   const client: Options = {
     entry: { client: 'src/client/index.tsx' },

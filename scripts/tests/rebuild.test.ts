@@ -13,7 +13,7 @@ function manifestOf(folder, devDependencies) {
   return JSON.stringify({ ...readManifest(join(REPO_ROOT, folder)), devDependencies })
 }
 
-/** A workspace that builds as this one does, with one tiny plugin that has a chunk. */
+/** A workspace that builds as this one does, with one tiny plugin that has a chunk in use and one unused. */
 function createWorkspace() {
   const root = tempDir()
   onTestFinished(() => removeDir(root))
@@ -31,7 +31,9 @@ function createWorkspace() {
   write(`${META}/src/index.ts`, 'export const name = "all"')
   write(`${PLUGIN}/package.json`, manifestOf(PLUGIN, {}))
   write(`${PLUGIN}/tsup.config.ts`, `import { pluginBuild } from '../../tsup.base.ts'\nexport default pluginBuild('x')`)
-  write(`${PLUGIN}/src/index.ts`, `export const load = () => import('./lazy.ts')`)
+  write(`${PLUGIN}/src/index.ts`, `export { load } from './loaders.ts'`)
+  write(`${PLUGIN}/src/loaders.ts`, `export const load = () => import('./lazy.ts'), idle = () => import('./unused.ts')`)
+  write(`${PLUGIN}/src/unused.ts`, `export const version = 'unused'`)
   write(`${PLUGIN}/src/client/index.tsx`, 'export const inject = []')
   write(`${PLUGIN}/src/client/tsconfig.json`, '{}')
 
@@ -46,13 +48,13 @@ function createWorkspace() {
     chunksIn(lib) {
       const files = readdirSync(join(root, lib))
       expect(files).toEqual(expect.arrayContaining(['index.js', 'client.js', 'client.LICENSES.txt']))
-      const chunks = files.filter((file) => file.startsWith('lazy-'))
+      const chunks = files.filter((file) => /-\w{8}\.js$/.test(file))
       return chunks.map((file) => /version = "(\w+)"/.exec(readFileSync(join(root, lib, file), 'utf8'))[1])
     },
   }
 }
 
-test('no chunk of an earlier build outlasts a rebuild, or a restore from the cache', async () => {
+test('lib holds only the chunks in use, after a rebuild and after a restore from the cache', async () => {
   const { build, chunksIn } = createWorkspace()
   const [own, carried] = [`${PLUGIN}/lib`, `${META}/lib/plugins/swarm/lib`]
 
