@@ -1,5 +1,6 @@
 import { globSync, readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { readManifest, REPO_ROOT } from '@dsh-confer/launcher'
 import { parse } from 'yaml'
 
@@ -38,4 +39,12 @@ export function insertedRows(packageDir: string): BundleRow[] {
 /** The rows in a bundle's groups. */
 export function mountedRows(packageDir: string): BundleRow[] {
   return insertedRows(packageDir).flatMap((group) => group.config ?? [])
+}
+
+/** Imports the source of a module that a package exports, such as `@dsh-confer/deliberation/recent-steps`. */
+export function importSource<T>(packageDir: string, module: string): Promise<T> {
+  const { name, exports } = readManifest(packageDir)
+  const built = exports?.[module.replace(name, '.')]
+  if (typeof built !== 'object') throw new Error(`${name} does not export ${module}.`)
+  return import(pathToFileURL(join(packageDir, built.default.replace(/^\.\/lib(.+)\.js$/, 'src$1.ts'))).href)
 }

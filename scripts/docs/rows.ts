@@ -1,10 +1,8 @@
-import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import z from '@deepseek-ai/schemastery'
 import { fieldsOf } from '@dsh-confer/core/settings'
 import type { Field } from '@dsh-confer/core/wire'
 import { readManifest } from '@dsh-confer/launcher'
-import { mountedRows } from '../packages.ts'
+import { importSource, mountedRows } from '../packages.ts'
 
 export interface Row {
   id: string
@@ -24,8 +22,7 @@ export async function rowsOf(packageDir: string): Promise<Row[]> {
   const packageName = readManifest(packageDir).name
   const rows: Row[] = []
   for (const { id, name } of mountedRows(packageDir)) {
-    const entry = name.slice(packageName.length + 1) || 'index'
-    const { Config } = (await import(pathToFileURL(join(packageDir, 'src', `${entry}.ts`)).href)) as { Config: z }
+    const { Config } = await importSource<{ Config: z }>(packageDir, name)
     const row = { id, module: name, fields: documentedFields(Config) }
     if (name === packageName) rows.unshift(row)
     else rows.push(row)

@@ -1,7 +1,5 @@
-import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import { readManifest } from '@dsh-confer/testkit/host'
-import { insertedRows, mountedRows } from '../packages.ts'
+import { importSource, insertedRows, mountedRows } from '../packages.ts'
 
 /** Each key under a config schema, and each choice that it takes. */
 function configKeys(schema, path) {
@@ -38,7 +36,7 @@ export async function offeredBy(packageDir, host) {
   const [symbols, config] = [[], []]
   for (const { id, name } of mountedRows(packageDir)) {
     const entry = name.slice(packageName.length + 1) || 'index'
-    const module = await import(pathToFileURL(join(packageDir, 'src', `${entry}.ts`)).href)
+    const module = await importSource(packageDir, name)
     await host.ctx.plugin(module, {})
     symbols.push(...Object.keys(module).map((symbol) => `${entry}.${symbol}`))
     config.push(...configKeys(module.Config, id))

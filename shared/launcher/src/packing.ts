@@ -7,6 +7,7 @@ export const REPO_ROOT = resolve(import.meta.dirname, '../../..')
 interface Manifest {
   name: string
   private?: boolean
+  exports?: Record<string, string | { default: string }>
   scripts?: Record<string, string>
 }
 
