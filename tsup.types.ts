@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { basename, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import type { Options } from 'tsup'
 
 const { exports } = JSON.parse(readFileSync('package.json', 'utf8')) as { exports: Record<string, { types?: string }> }
@@ -17,7 +17,9 @@ function sourcesOf(folder: string) {
 
 /** Declarations for the plugin in the working folder. They are slow and only a tarball needs them, so `build` makes none. */
 export default {
-  entry: Object.values(exports).flatMap(({ types }) => (types ? [`src/${basename(types, '.d.ts')}.ts`] : [])),
+  entry: Object.values(exports).flatMap(({ types }) =>
+    types ? [types.replace(/^\.\/types(.+)\.d\.ts$/, 'src$1.ts')] : [],
+  ),
   outDir: 'types',
   format: 'esm',
   clean: true,

@@ -33,7 +33,7 @@ export async function auditAsks({ host, sessions, problems }: Trial): Promise<vo
   for (const sessionId of sessions) {
     const { status, body } = await host.routes('dsh-swarm').get(`incoming?sessionId=${sessionId}`)
     if (status !== 200) problems.push(`The asks of ${sessionId} cannot be read: ${body.error}`)
-    else if (JSON.stringify(body).includes('"state":"waiting"')) problems.push(`An ask to ${sessionId} still waits.`)
+    else if (JSON.stringify(body).includes('"waiting":true')) problems.push(`An ask to ${sessionId} still waits.`)
   }
 }
 

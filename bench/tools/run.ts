@@ -1,6 +1,6 @@
 import { Host } from '@dsh-confer/testkit/host'
 import type { Reply, Script } from '@dsh-confer/testkit/model'
-import type { Branch } from '../../packages/deliberation/src/types.ts'
+import type { Branch } from '../../packages/deliberation/src/wire.ts'
 import { readFlags, UsageError, wholeNumber } from '../cli.ts'
 import { ENDPOINT_FLAGS, endpointOf } from '../endpoint.ts'
 import { describeShare, percent } from '../statistics.ts'

@@ -1,3 +1,7 @@
 import { pluginBuild } from '../../tsup.base.ts'
 
-export default pluginBuild('@dsh-confer/deliberation', ['src/index.ts', 'src/recent-steps.ts', 'src/current-turn.ts'])
+export default pluginBuild('@dsh-confer/deliberation', [
+  'src/index.ts',
+  'src/compat/recent-steps.ts',
+  'src/compat/current-turn.ts',
+])

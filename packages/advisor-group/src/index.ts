@@ -1,52 +1,52 @@
+/**
+ * Puts a question to other models, and gives the Primary their head count, agreement and dissent. Advisors see only
+ * what they are sent or read with their tools, masked. A consultation can be stopped, and resumed even after a crash.
+ */
+
 import type { Context } from '@deepseek-ai/cordis'
-import { canWakeSessions } from '@dsh-confer/core/host'
-import { childAgentsFeature, hostFeature, registerTool, startPlugin } from '@dsh-confer/core/plugin'
+import { registerCommand } from '@dsh-confer/core/host'
+import { registerTool, startPlugin } from '@dsh-confer/core/plugin'
+import { Outbox, Runs } from '@dsh-confer/core/runs'
 import { Router } from '@dsh-confer/providers'
+import { serveConfig } from './compat/config-route.ts'
+import { earlierCount } from './compat/daily-guard.ts'
+import { openEarlierSessions } from './compat/event-types.ts'
+import { serveEarlierViews } from './compat/view-routes.ts'
 import { Config } from './config/config.ts'
-import type { Desk } from './consultation/desk.ts'
-import { Runner } from './consultation/runner.ts'
-import { earlierCount } from './earlier/daily-guard.ts'
-import { openEarlierSessions } from './earlier/event-types.ts'
-import { watchForSummons } from './gate/summons.ts'
+import { postSyntheses } from './consultation/post.ts'
+import type { Plugin } from './plugin.ts'
 import { serveCard } from './routes/card.ts'
 import { serveControls } from './routes/controls.ts'
 import { serveSettings } from './routes/settings.ts'
 import { serveSetup } from './routes/setup.ts'
-import { Archive } from './store/archive.ts'
+import { needs } from './status.ts'
 import { LAYOUT } from './store/layout.ts'
 import { Quota } from './store/quota.ts'
 import { askAdvisorsTool } from './tools/ask-advisors.ts'
 import { advisorsCommand } from './tools/command.ts'
+import { watchMentions } from './tools/mentions.ts'
 import { toggleTool } from './tools/toggle.ts'
 
-export { Config }
 export const name = 'advisor-group'
 export const inject = ['llm', 'tools']
+export { Config }
 
 export function apply(ctx: Context, config: Config): void {
-  const parts = startPlugin(ctx, { name, base: name, row: { id: 'dsh-advisor-group', schema: Config, config } })
+  const parts = startPlugin(ctx, { name, base: name, row: { id: 'dsh-advisor-group', schema: Config, config }, needs })
   const { runtime, settings } = parts
-  const store = runtime.openStore(LAYOUT)
-  const shared = { ...parts, archive: new Archive(store), router: new Router(ctx) }
-  const quota = new Quota(store, (day) => earlierCount(ctx, day))
-  const desk: Desk = { ...shared, store, quota, runner: new Runner(shared) }
+  const runs = new Runs(runtime, LAYOUT)
+  // Logs have held a report's run as `sitting`.
+  const outbox = new Outbox(runtime, runs, { post: postSyntheses, runIdsOf: (data) => data.runId ?? data.sitting })
+  const quota = new Quota(runs.store, (day) => earlierCount(ctx, day))
+  const plugin: Plugin = { ...parts, runs, outbox, quota, router: new Router(ctx) }
 
   registerTool(runtime, toggleTool(settings))
   settings.mountWhen(
     ({ enabled }) => enabled,
-    () => [registerTool(runtime, askAdvisorsTool(desk)), ...watchForSummons(desk)],
+    () => [registerTool(runtime, askAdvisorsTool(plugin)), ...watchMentions(plugin)],
   )
-  ctx.inject(['commands'], ({ commands }) => void commands.register(advisorsCommand(desk)))
-  for (const serve of [serveCard, serveControls, serveSettings, serveSetup]) serve(desk)
+  registerCommand(ctx, advisorsCommand(plugin))
+  for (const serve of [serveCard, serveControls, serveSettings, serveSetup, serveConfig, serveEarlierViews])
+    serve(plugin)
   openEarlierSessions(runtime)
-
-  runtime.reportFeature(() =>
-    childAgentsFeature(runtime, { en: 'Advisors answer without tools.', zh: '顾问将在没有工具的情况下作答。' }),
-  )
-  runtime.reportFeature(() =>
-    hostFeature({ en: 'Waking sessions', zh: '唤醒会话' }, canWakeSessions(ctx), {
-      en: 'Resume works only in a session that is open.',
-      zh: '只能在已打开的会话中继续咨询。',
-    }),
-  )
 }

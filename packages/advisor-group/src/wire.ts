@@ -1,5 +1,7 @@
 /** What the card and the settings page exchange with the server. Types only, so client code may import it. */
 
+import type { Run } from '@dsh-confer/core/wire'
+
 export type Style = 'relay' | 'panel'
 
 export interface Look {
@@ -8,7 +10,7 @@ export interface Look {
   autoExpand: boolean
 }
 
-/** An advisor as it was when the sitting began. It holds no address and no key. */
+/** An advisor as it was when the run began. It holds no address and no key. */
 export interface Seat {
   id: string
   name: string
@@ -16,10 +18,7 @@ export interface Seat {
   model: string
 }
 
-export interface Problem {
-  cause: string
-  message: string
-}
+export type Problem = NonNullable<Run['failure']>
 
 export interface ToolRow {
   id: string
@@ -44,16 +43,10 @@ export interface Message {
   problem?: Problem
 }
 
-/** A consultation is one sitting, and one more for each follow-up. Rounds are numbered across them. */
-export interface Sitting {
-  id: string
+/** A consultation is one run, and one more for each follow-up. Rounds are numbered across them. */
+export interface AdvisorRun extends Run {
   /** What tools and routes call `sessionId`. */
   consultationId: string
-  /** The host session that asked. */
-  sessionId: string
-  /** The tool calls and commands whose cards show it. */
-  calls: { id: string; at: number }[]
-  startedAt: number
   question: string
   context: string
   style: Style
@@ -64,11 +57,6 @@ export interface Sitting {
   stopWhenAgreed: boolean
   agreedEarly?: boolean
   messages: Message[]
-  /** `interrupted` is the work of a crash or an unload, and `stopped` that of the user. */
-  status: 'running' | 'done' | 'stopped' | 'interrupted' | 'failed'
-  problem?: Problem
-  /** How the synthesis went to the Primary. */
-  handedOver?: 'result' | 'message'
 }
 
 export interface HeadCount {
@@ -77,17 +65,19 @@ export interface HeadCount {
   silent: { seat: Seat; problem?: Problem }[]
 }
 
-export interface SittingView extends Omit<Sitting, 'messages' | 'calls'> {
+export interface RunView extends Omit<AdvisorRun, 'messages' | 'calls' | 'lastAt'> {
+  /** How the synthesis went to the Primary, if it did. */
+  handedOver?: 'result' | 'message'
   headCount: HeadCount
   /** How many advisors the synthesis lists as dissenting. */
   dissenters: number
-  /** A follow-up has come since, so this sitting cannot be resumed. */
+  /** A follow-up has come since, so this run cannot be resumed. */
   followedUp: boolean
 }
 
 export interface CardView<M = Message> {
   look: Look
-  sitting?: SittingView
+  run?: RunView
   messages: M[]
 }
 

@@ -119,7 +119,7 @@ test('Stop reaches a tool that is running', async () => {
   group.script({ Ann: call('read') })
   const asked = group.ask()
   const signal = await running
-  await group.press('stop', (await group.card()).sitting.consultationId)
+  await group.press('stop', (await group.card()).run.consultationId)
   await asked
   expect(signal.aborted).toBe(true)
   expect((await group.card()).messages).toMatchObject([{ state: 'stopped', tools: [{ state: 'failed' }] }])

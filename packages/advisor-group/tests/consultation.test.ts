@@ -77,7 +77,7 @@ test('a follow-up is one more round, on the advisors as they are now, and costs 
   expect(more.id).toBe(id)
   expect(group.speakers).toEqual(['Ann', 'synthesis'])
   expect(group.sentTo('Ann')[0].userText).toMatch(/Aged 70[^]+warfarin[^]+Ann says 2[^]+<question>\nAnd aspirin/)
-  expect((await group.card()).sitting).toMatchObject({ firstRound: 3, seats: [{ model: 'plain' }] })
+  expect((await group.card()).run).toMatchObject({ firstRound: 3, seats: [{ model: 'plain' }] })
   expect(await group.quota()).toMatchObject({ used: 1 })
 })
 

@@ -20,7 +20,7 @@ describe.each(['off', 'readonly'])('an advisor whose tools are %s', (tools) => {
     const { group, text, turn } = await askAnn({ empty: true })
     expect(text).toMatch(/^0 of 1 advisors answered\.\nAnn gave no answer in round 1 \(empty\)/)
     expect(group.speakers).not.toContain('synthesis')
-    expect((await group.card()).sitting.status).toBe('failed')
+    expect((await group.card()).run.state).toBe('failed')
     expect(turn.text).toBe(PRIMARY_ANSWER)
   })
 
@@ -159,7 +159,7 @@ test('with a damaged database it still consults, follows up and counts, and leav
 
   const { id } = await group.ask()
   expect((await group.ask({ sessionId: id, followUp: 'And?' })).text).toMatch(/^1 of 1/)
-  expect((await group.card()).sitting.status).toBe('done')
+  expect((await group.card()).run.state).toBe('done')
   expect(await group.ask({ question: QUESTION })).toMatchObject({ reason: 'daily-limit-reached' })
   expect((await group.routes.get('status')).body.features).toContainEqual(
     expect.objectContaining({ name: expect.objectContaining({ en: 'Storage' }), available: false }),

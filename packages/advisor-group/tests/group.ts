@@ -102,16 +102,16 @@ class Group {
   async live(query = {}) {
     const { data } = this.agent.session.events.findLast(({ type }) => type === 'tool/call' || type === 'command/run')
     const address = { sessionId: this.agent.id, callId: data.callId ?? data.commandId, ...query }
-    return (await this.routes.get(`live?${new URLSearchParams(address)}`)).body
+    return (await this.routes.get(`card?${new URLSearchParams(address)}`)).body
   }
 
   async card() {
     return (await this.live()).value
   }
 
-  /** Waits for the sitting and then the Primary to come to rest, and gives the card. */
+  /** Waits for the run and then the Primary to come to rest, and gives the card. */
   async settle() {
-    await until('the sitting to end', async () => !(await this.live()).running)
+    await until('the run to end', async () => !(await this.live()).running)
     await this.agent.whenIdle()
     return this.card()
   }

@@ -3,9 +3,9 @@ import * as fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { findTarget } from '../../../shared/providers/src/address.ts'
 import { conclusionIn } from '../src/discussion/agreement.ts'
-import { adviceIn } from '../src/discussion/speech.ts'
-import { localSigns } from '../src/gate/classify.ts'
-import { isRepeated, mentionsAdvisors, withoutMention } from '../src/gate/triggers.ts'
+import { adviceIn } from '../src/discussion/message-writer.ts'
+import { localSigns } from '../src/screening/classify.ts'
+import { isRepeated, mentionsAdvisors, withoutMention } from '../src/screening/triggers.ts'
 import { startGroup } from './group.ts'
 
 const SEEDED = { seed: 5, numRuns: 300 }
@@ -91,7 +91,7 @@ test('any value sent for a setting is saved or refused, and the settings can sti
 test('an overlong field of a route is refused with its limit', async () => {
   const { routes } = await startGroup()
   const refusals = [
-    await routes.get(`live?sessionId=a&callId=a&since=${'1'.repeat(17)}`),
+    await routes.get(`card?sessionId=a&callId=a&since=${'1'.repeat(17)}`),
     await routes.post('stop', { sessionId: 'x'.repeat(501) }),
     await routes.post('models', { provider: 'second', baseURL: 'x'.repeat(2001) }),
   ]

@@ -1,13 +1,13 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { splitToolMarkup } from '../src/advisor/tool-markup.ts'
 import { starterPanel } from '../src/config/starter-panel.ts'
 import { countDissenters } from '../src/discussion/dissent.ts'
 import { isAnswer } from '../src/discussion/head-count.ts'
+import { MessageWriter } from '../src/discussion/message-writer.ts'
 import { keptOnResume, nextMove } from '../src/discussion/next-move.ts'
-import { Speech } from '../src/discussion/speech.ts'
-import { localSigns, verdictOn } from '../src/gate/classify.ts'
-import { mentionsAdvisors } from '../src/gate/triggers.ts'
+import { splitToolMarkup } from '../src/discussion/tool-markup.ts'
+import { localSigns, verdictOn } from '../src/screening/classify.ts'
+import { mentionsAdvisors } from '../src/screening/triggers.ts'
 
 const SEEDED = { seed: 5, numRuns: 300 }
 
@@ -120,19 +120,19 @@ describe('tool markup', () => {
       markup,
       fc.integer({ min: 5, max: 60 }),
       (thought, said, { text }, size) => {
-        const speech = new Speech({ kind: 'answer', round: 1 }, new AbortController().signal)
+        const writer = new MessageWriter({ kind: 'answer', round: 1 }, new AbortController().signal)
         const reply = `<think>${thought}</think>${said}${text}`
         for (let at = 0; at < reply.length; at += size) {
-          speech.onChunk({ type: 'text-delta', text: reply.slice(at, at + size) })
+          writer.onChunk({ type: 'text-delta', text: reply.slice(at, at + size) })
         }
-        expect(speech.message).toMatchObject({ text: said.trim(), reasoning: thought.trim() })
+        expect(writer.message).toMatchObject({ text: said.trim(), reasoning: thought.trim() })
       },
     )
     fc.assert(property, SEEDED)
   })
 })
 
-test('whatever fails and wherever it stops, a sitting ends and no answer is lost or asked for twice', () => {
+test('whatever fails and wherever it stops, a run ends and no answer is lost or asked for twice', () => {
   const FATES = {
     done: { state: 'done', text: 'Advice' },
     stopped: { state: 'stopped', text: 'Adv' },
@@ -150,10 +150,10 @@ test('whatever fails and wherever it stops, a sitting ends and no answer is lost
   const fates = fc.array(fc.constantFrom(...Object.values(FATES)), { maxLength: 30, size: 'max' })
 
   const property = fc.property(plan, fates, (fields, upcoming) => {
-    const sitting = { ...fields, firstRound: 1, messages: [] }
+    const run = { ...fields, firstRound: 1, messages: [] }
     const answers = []
     const left = [...upcoming]
-    let move = nextMove(sitting)
+    let move = nextMove(run)
     for (let moves = 0; move.kind !== 'finish' && moves < 200; moves++) {
       const { kind, round, seats = [] } = move
       const headings = {
@@ -162,15 +162,15 @@ test('whatever fails and wherever it stops, a sitting ends and no answer is lost
         synthesise: [{ kind: 'synthesis' }],
       }
       const said = (headings[kind] ?? []).map((heading) => ({ ...heading, round, ...(left.shift() ?? FATES.done) }))
-      sitting.messages.push(...said)
+      run.messages.push(...said)
       answers.push(...said.filter(isAnswer))
       if (kind === 'give-up' || said.some(({ state }) => state === 'stopped')) {
-        sitting.messages = keptOnResume(sitting.messages)
+        run.messages = keptOnResume(run.messages)
       }
-      move = nextMove(sitting)
+      move = nextMove(run)
     }
     expect(move.kind).toBe('finish')
-    expect(sitting.messages.filter(isAnswer)).toEqual(answers)
+    expect(run.messages.filter(isAnswer)).toEqual(answers)
     expect(new Set(answers.map(({ advisorId, round }) => advisorId + round)).size).toBe(answers.length)
   })
   fc.assert(property, SEEDED)

@@ -11,7 +11,7 @@ async function stuckAt(group, speaker) {
   group.script({ [speaker]: HANG })
   const asked = group.ask()
   const request = await group.untilAsked(speaker)
-  return { asked, request, id: (await group.card()).sitting.consultationId }
+  return { asked, request, id: (await group.card()).run.consultationId }
 }
 
 async function stoppedAt(group, speaker) {
@@ -24,7 +24,7 @@ async function stoppedAt(group, speaker) {
 
 function rewriteRows(group, assignments) {
   const database = new DatabaseSync(join(group.services.home, 'storages', 'confer', 'advisor-group.sqlite'))
-  database.exec(`UPDATE sittings SET ${assignments}`)
+  database.exec(`UPDATE runs SET ${assignments}`)
   database.close()
 }
 
@@ -61,14 +61,14 @@ test.each(['off', 'readonly'])("the host's Stop ends every call, with tools %s",
   await group.services.stop(group.agent)
   await asked
 
-  const { sitting } = await group.settle()
+  const { run } = await group.settle()
   expect(requests).toMatchObject([{ aborted: true }, { aborted: true }])
-  expect(sitting.status).toBe('stopped')
+  expect(run.state).toBe('stopped')
   expect(group.services.ctx.agents.list()).toHaveLength(1)
   expect((await group.services.prompt(group.agent, 'Next')).text).toBe(PRIMARY_ANSWER)
 
   group.script()
-  await group.press('resume', sitting.consultationId)
+  await group.press('resume', run.consultationId)
   await group.settle()
   expect(group.speakers.toSorted()).toEqual(['Bob', 'Cy', 'synthesis'])
   expect(group.posted).toHaveLength(1)
@@ -79,10 +79,10 @@ test('Resume finds each advisor in the settings as they are now', async () => {
   const { id } = await stoppedAt(group, 'Bob')
   await group.set('advisors', [advisor('Bob', { provider: 'scripted', model: 'plain' })])
   await group.press('resume', id)
-  const { sitting } = await group.settle()
+  const { run } = await group.settle()
 
   expect(group.sentTo('Bob')).toMatchObject([{ model: 'plain', userText: expect.stringContaining('Ann says 1') }])
-  expect(sitting.seats.map(({ model }) => model)).toEqual(['other', 'plain', 'other'])
+  expect(run.seats.map(({ model }) => model)).toEqual(['other', 'plain', 'other'])
   expect(group.posted[0].content[0].text).toMatch(/2 of 3[^]+Cy gave no answer.*no longer in the settings/)
 })
 
@@ -106,7 +106,7 @@ test('a restart interrupts a consultation, and Resume continues it', async () =>
   expect(request.aborted).toBe(true)
 
   await group.restart()
-  expect(await group.live()).toMatchObject({ running: false, value: { sitting: { status: 'interrupted' } } })
+  expect(await group.live()).toMatchObject({ running: false, value: { run: { state: 'interrupted' } } })
   group.script()
   await group.press('resume', id)
   await group.settle()
@@ -119,11 +119,11 @@ test('a crash just after the report was posted does not post it again', async ()
   const { id } = await stoppedAt(group, 'synthesis')
   await group.press('resume', id)
   await group.settle()
-  rewriteRows(group, `body = json_remove(json_set(body, '$.status', 'running'), '$.handedOver')`)
+  rewriteRows(group, `state = 'running', delivery = NULL`)
 
   group.script()
   expect(await group.press('resume', id)).toMatchObject({ resumed: true })
-  expect((await group.settle()).sitting.status).toBe('done')
+  expect((await group.settle()).run.state).toBe('done')
   expect(group.model.requests).toEqual([])
   expect(group.posted).toHaveLength(1)
 })
@@ -131,13 +131,13 @@ test('a crash just after the report was posted does not post it again', async ()
 test('a consultation that another process runs is left to it, until that falls silent', async () => {
   const group = await startGroup(solo())
   const { id } = await stoppedAt(group, 'synthesis')
-  const running = `pid = ${process.ppid}, body = json_set(body, '$.status', 'running')`
-  rewriteRows(group, `${running}, saved_at = ${Date.now() + 600_000}`)
+  const running = `pid = ${process.ppid}, state = 'running'`
+  rewriteRows(group, `${running}, lastAt = ${Date.now() + 600_000}`)
   expect(await group.press('resume', id)).toMatchObject({ resumed: false })
   expect(await group.press('stop', id)).toMatchObject({ error: 'It runs in another DSH process.' })
   expect(await group.ask({ sessionId: id, followUp: 'And?' })).toMatchObject({ reason: 'session-running' })
 
-  rewriteRows(group, `saved_at = ${Date.now() - 60_000}`)
+  rewriteRows(group, `lastAt = ${Date.now() - 60_000}`)
   expect((await group.ask({ sessionId: id })).text).toContain('<synthesis>')
 })
 
@@ -154,7 +154,7 @@ test('a report that the tool call never delivered is posted by Resume', async ()
   const group = await startGroup(solo())
   group.agent.ctx.on('tools/post-execute', async () => ({ kind: 'block', feedback: [{ type: 'text', text: 'Lost' }] }))
   expect(await group.ask()).toMatchObject({ isError: true })
-  await group.press('resume', (await group.card()).sitting.consultationId)
+  await group.press('resume', (await group.card()).run.consultationId)
   await group.settle()
   expect(group.speakers).toEqual(['Ann', 'synthesis'])
   expect(group.posted).toHaveLength(1)

@@ -60,7 +60,7 @@ test('a poll shows text as it streams, and carries only what changed', async () 
 
 test('stream sends each new state as an event, and 204 once the last is known', async () => {
   const { group, finish } = await startMidAnswer()
-  const { consultationId } = (await group.card()).sitting
+  const { consultationId } = (await group.card()).run
   const stream = (query, headers) => group.routes.fetch(`stream?sessionId=${consultationId}${query}`, { headers })
   const field = (event, name) => new RegExp(`^${name}: (.*)$`, 'm').exec(event)?.[1]
 
@@ -107,7 +107,7 @@ test('one click makes a panel that works, and never replaces one', async () => {
   expect((await group.routes.post('starter-panel', { language: 'zh' })).body).toEqual({ ok: true, count: 3 })
   expect((await group.routes.post('starter-panel')).status).toBe(409)
   expect((await group.ask()).text).toMatch(/^3 of 3 advisors answered \(分析师/)
-  expect((await group.card()).sitting.seats.map(({ model }) => model)).toEqual(['main', 'other', 'plain'])
+  expect((await group.card()).run.seats.map(({ model }) => model)).toEqual(['main', 'other', 'plain'])
 })
 
 describe('keys', () => {

@@ -54,7 +54,7 @@ test.each([
   await group.services.prompt(group.agent, `@advisors ${ROUTINE}`)
   expect(group.speakers).toEqual(['Ann', 'synthesis'])
   expect(group.sentTo('Ann')[0].userText).toContain(`<question>\n${ROUTINE}\n`)
-  expect((await group.settle()).sitting.status).toBe('done')
+  expect((await group.settle()).run.state).toBe('done')
   expect(group.posted).toHaveLength(1)
 })
 
@@ -65,7 +65,7 @@ test("the host's Stop ends a consultation that a mention forced", async () => {
   await group.untilAsked('Ann')
   await group.services.stop(group.agent)
   await prompted
-  expect((await group.settle()).sitting.status).toBe('stopped')
+  expect((await group.settle()).run.state).toBe('stopped')
   expect((await group.services.prompt(group.agent, 'Next')).text).toBe(PRIMARY_ANSWER)
 })
 

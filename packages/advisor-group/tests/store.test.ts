@@ -5,9 +5,9 @@ import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import { Runtime } from '@dsh-confer/core/plugin'
+import { Runs } from '@dsh-confer/core/runs'
 import { startServices } from '@dsh-confer/testkit'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
-import { Archive } from '../src/store/archive.ts'
 import { LAYOUT } from '../src/store/layout.ts'
 import { Quota } from '../src/store/quota.ts'
 import { readSamples, recordSample } from '../src/store/samples.ts'
@@ -18,7 +18,8 @@ afterEach(() => vi.useRealTimers())
 async function openStore() {
   const services = await startServices()
   onTestFinished(() => services.dispose())
-  return { home: services.home, store: new Runtime(services.ctx, 'advisor-group').openStore(LAYOUT) }
+  const runs = new Runs(new Runtime(services.ctx, 'advisor-group'), LAYOUT)
+  return { home: services.home, runs, store: runs.store }
 }
 
 function setClock(time) {
@@ -54,9 +55,9 @@ test('the quota counts while it is off, and starts again at midnight UTC', async
   const quota = new Quota((await openStore()).store, () => 0)
   const take = (enabled) => quota.take({ enabled, maxPerDay: 2 })
   setClock('2030-01-01T23:59:59Z')
-  expect([take(false), take(false), take(false), take(true)]).toEqual([true, true, true, false])
+  expect(await Promise.all([take(false), take(false), take(false), take(true)])).toEqual([true, true, true, false])
   setClock('2030-01-02T00:00:00Z')
-  expect([take(true), take(true), take(true)]).toEqual([true, true, false])
+  expect(await Promise.all([take(true), take(true), take(true)])).toEqual([true, true, false])
 })
 
 test.each([
@@ -84,14 +85,24 @@ test('samples are bounded in number and length', async () => {
 })
 
 test('old consultations go, but never half of one', async () => {
-  const archive = new Archive((await openStore()).store)
-  const save = (consultationId, firstRound) =>
-    archive.save({ id: consultationId + firstRound, consultationId, firstRound, sessionId: 's', calls: [] })
+  const { runs } = await openStore()
+  const save = (consultationId, round) => {
+    const times = { startedAt: Date.now(), lastAt: Date.now() }
+    runs.save({
+      id: consultationId + round,
+      consultationId,
+      sessionId: 's',
+      turn: 1,
+      calls: [],
+      state: 'done',
+      ...times,
+    })
+  }
   setClock('2030-01-01')
   save('old', 1)
   save('followed', 1)
   setClock('2030-03-01')
   save('followed', 3)
   setClock('2030-05-01')
-  expect([archive.sittingsOf('old').length, archive.sittingsOf('followed').length]).toEqual([0, 2])
+  expect(['old', 'followed'].map((consultationId) => runs.find({ consultationId }).length)).toEqual([0, 2])
 })

@@ -11,5 +11,6 @@ ctx.provide('dshHomePath', (...segments) => join(process.argv[2], ...segments))
 const quota = new Quota(new Runtime(ctx, 'advisor-group').openStore(LAYOUT), () => 0)
 console.log('ready')
 await text(process.stdin)
-const attempts = Array.from({ length: 60 }, () => quota.take({ enabled: true, maxPerDay: 100 }))
+const attempts = []
+while (attempts.length < 60) attempts.push(await quota.take({ enabled: true, maxPerDay: 100 }))
 console.log(String(attempts.filter(Boolean).length))

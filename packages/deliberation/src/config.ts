@@ -1,6 +1,9 @@
 import z from '@deepseek-ai/schemastery'
-import { defineConfig, labelled } from '@dsh-confer/core/settings'
-import { MOST_STEPS, overflowField, type Overflow } from './projections.ts'
+import { choice, defineConfig, labelled, whole } from '@dsh-confer/core/settings'
+
+export const MOST_STEPS = 32
+
+export type Overflow = 'skip' | 'condense'
 
 export interface RouteConfig {
   name: string
@@ -42,11 +45,16 @@ export interface DeliberationConfig {
 }
 
 const DAY_MS = 86_400_000
-const count = (min: number, max: number) => z.number().step(1).min(min).max(max)
 const filled = () => z.string().pattern(/\S/)
-const choice = (value: string, en: string, zh: string) => labelled(z.const(value), [en], [zh])
 /** No list is not the same as an empty one. */
 const toolNames = () => z.array(z.string()).default(undefined as never)
+
+export const overflowField = () =>
+  labelled(
+    choice({ skip: ['Skip the review', '跳过审查'], condense: ['Shorten the largest results', '缩短最长的结果'] }),
+    ['When the steps are too long', 'Either way, the card says what happened.'],
+    ['步骤过长时', '无论哪种方式，卡片都会说明情况。'],
+  )
 
 const naming = {
   name: labelled(filled().required(), ['Name', 'What the agent calls it.'], ['名称', '智能体用它来指定此项。']),
@@ -85,23 +93,19 @@ const AutoReview = z.object({
     ['审查每一轮', '每轮多运行一个子智能体，本轮会等待其完成。'],
   ),
   scope: labelled(
-    z
-      .union([
-        choice('tool-bearing-turns', 'Turns that used tools', '使用了工具的轮次'),
-        choice('all-primary-turns', 'All turns', '所有轮次'),
-      ])
-      .default('tool-bearing-turns'),
+    choice({
+      'tool-bearing-turns': ['Turns that used tools', '使用了工具的轮次'],
+      'all-primary-turns': ['All turns', '所有轮次'],
+    }).default('tool-bearing-turns'),
     ['Which turns', 'Only turns that you started are reviewed.'],
     ['审查范围', '只审查由你发起的轮次。'],
   ),
   publish: labelled(
-    z
-      .union([
-        choice('updates-only', 'Only findings', '仅在有发现时'),
-        choice('all', 'Every result', '每次结果'),
-        choice('observe-only', 'Nothing (observe only)', '不告知（仅观察）'),
-      ])
-      .default('updates-only'),
+    choice({
+      'updates-only': ['Only findings', '仅在有发现时'],
+      all: ['Every result', '每次结果'],
+      'observe-only': ['Nothing (observe only)', '不告知（仅观察）'],
+    }).default('updates-only'),
     ['Tell the agent', 'The agent takes one more step to weigh what it is told.'],
     ['告知智能体', '智能体会多走一步来权衡收到的结果。'],
   ),
@@ -116,7 +120,7 @@ const AutoReview = z.object({
     ['能力', '从能力配置中选择，/deliberate 也使用它。'],
   ),
   timeoutMs: labelled(
-    count(1, DAY_MS).default(300_000),
+    whole(1, DAY_MS).default(300_000),
     ['Timeout (ms)', 'After this the turn ends unreviewed.'],
     ['超时（毫秒）', '超时后本轮不经审查直接结束。'],
   ),
@@ -130,17 +134,17 @@ const AutoReview = z.object({
 export const Config = defineConfig<DeliberationConfig>(
   {
     maxBranches: labelled(
-      count(1, 16).default(3),
+      whole(1, 16).default(3),
       ['Branches per call', 'They run at the same time, each as a child agent.'],
       ['每次调用的分支数', '各分支作为子智能体同时运行。'],
     ),
     maxRecentSteps: labelled(
-      count(1, MOST_STEPS).default(8),
+      whole(1, MOST_STEPS).default(8),
       ['Steps per masked review', 'The most that the agent may ask a reviewer to read.'],
       ['遮蔽审查的步数', '智能体最多可让审查者阅读的步数。'],
     ),
     branchTimeoutMs: labelled(
-      count(1, DAY_MS).default(600_000),
+      whole(1, DAY_MS).default(600_000),
       ['Branch timeout (ms)', 'For each branch, and for /deliberate.'],
       ['分支超时（毫秒）', '适用于每个分支和 /deliberate。'],
     ),
@@ -173,7 +177,7 @@ export const Config = defineConfig<DeliberationConfig>(
       ['工具名称', '仅在插件加载时读取，请在补丁文件中设置。'],
     ),
     maxDepth: labelled(
-      count(0, 16).default(1),
+      whole(0, 16).default(1),
       ['Delegation depth', 'At 1 only a top-level session can start branches; at 2 its subagents can too.'],
       ['委派深度', '为 1 时只有顶层会话能发起分支；为 2 时其子智能体也可以。'],
     ),

@@ -1,12 +1,21 @@
+/**
+ * Has bounded child agents audit the Primary's work, or look for another way. No child can write, each has a deadline
+ * and obeys Stop, and what comes back is a packet of findings whose quotes code has looked for.
+ */
+
 import type { Context } from '@deepseek-ai/cordis'
+import { registerCommand } from '@dsh-confer/core/host'
 import { startPlugin } from '@dsh-confer/core/plugin'
-import { mountAutoReview } from './auto-review.ts'
-import { mountCommand } from './command.ts'
+import { Outbox, Runs } from '@dsh-confer/core/runs'
 import { Config, type DeliberationConfig } from './config.ts'
-import { Journal } from './journal.ts'
-import { mountRoutes } from './routes.ts'
-import { reportStatus } from './status.ts'
-import { mountTool } from './tool.ts'
+import type { Plugin } from './plugin.ts'
+import { mountAutoReview } from './reviews/automatic.ts'
+import { postReviews } from './reviews/post.ts'
+import { serveRoutes } from './routes.ts'
+import { needs, reportStatus } from './status.ts'
+import { LAYOUT } from './store.ts'
+import { deliberateCommand } from './tools/command.ts'
+import { mountTool } from './tools/deliberate.ts'
 
 export const name = 'confer-deliberation'
 export const inject = ['llm', 'tools']
@@ -14,11 +23,13 @@ export { Config }
 
 export function apply(ctx: Context, config: DeliberationConfig): void {
   const row = { id: 'tool-deliberation', schema: Config, config }
-  const parts = startPlugin(ctx, { name: 'deliberation', base: 'dsh-deliberation', row })
-  const plugin = { ...parts, journal: new Journal(parts.runtime) }
+  const parts = startPlugin(ctx, { name: 'deliberation', base: 'dsh-deliberation', row, needs })
+  const runs = new Runs(parts.runtime, LAYOUT)
+  const outbox = new Outbox(parts.runtime, runs, { post: postReviews, runIdsOf: ({ runId }) => runId })
+  const plugin: Plugin = { ...parts, runs, outbox }
   mountTool(plugin)
   mountAutoReview(plugin)
-  mountCommand(plugin)
-  mountRoutes(plugin)
+  registerCommand(ctx, deliberateCommand(plugin))
+  serveRoutes(plugin)
   reportStatus(plugin)
 }

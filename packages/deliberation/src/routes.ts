@@ -1,28 +1,56 @@
-import { liveUpdate, NO_INPUT } from '@dsh-confer/core/web'
+import { findInherited, runsOfCard } from '@dsh-confer/core/runs'
+import { CardQuery, Id, liveUpdate, NO_INPUT, SessionQuery, stoppedOrRefuse } from '@dsh-confer/core/web'
 import * as v from 'valibot'
-import type { Plugin } from './run.ts'
-import type { Reviews } from './types.ts'
+import type { Plugin } from './plugin.ts'
+import type { Deliberation, Reviews, ReviewSummary, RunView } from './wire.ts'
 
-const Id = v.pipe(v.string(), v.nonEmpty(), v.maxLength(500))
-const cursor = v.optional(Id)
+const REVIEWS_LISTED = 200
+const RunQuery = v.object({ ...v.omit(CardQuery, ['callId']).entries, id: Id })
 
-export function mountRoutes({ routes, journal, settings }: Plugin): void {
+export function serveRoutes({ runtime: { ctx }, routes, runs, outbox, settings }: Plugin): void {
   const { toolName } = settings.get()
   routes.get('tool', NO_INPUT, () => ({ name: toolName }))
 
-  routes.get('run', v.object({ sessionId: Id, id: Id, cursor }), (query) => {
-    const { sessionId, id } = query
-    return liveUpdate(journal.find(sessionId, id) ?? null, journal.isRunning(sessionId, id), query.cursor)
+  const find = async (card: v.InferOutput<typeof RunQuery>) =>
+    (await runsOfCard(ctx, runs, { ...card, callId: card.id })).at(-1)
+
+  function deliveryOf(run: Deliberation): RunView['delivery'] {
+    if (run.delivery === 'due') return outbox.isUndelivered(run) ? 'undelivered' : 'queued'
+    return run.observed ? 'observed' : run.delivery && 'sent'
+  }
+
+  routes.get('run', RunQuery, async (query) => {
+    const run = await find(query)
+    if (!run) return liveUpdate(null, false, query.cursor)
+    const { turn, trigger, branches, answerIds, state } = run
+    const view: RunView = { id: query.id, turn, trigger, branches, answerIds, delivery: deliveryOf(run) }
+    return liveUpdate(view, state === 'running', query.cursor)
   })
 
-  routes.get('reviews', v.object({ sessionId: Id, cursor }), (query) => {
-    const reviews = journal.reviews(query.sessionId)
+  routes.get('reviews', SessionQuery, async (query) => {
+    const automatic = await findInherited(ctx, query.sessionId, (sessionId) =>
+      runs.find({ sessionId, trigger: 'automatic' }, { limit: REVIEWS_LISTED }),
+    )
+    const reviews = automatic.map(summaryOf).toReversed()
     const running = reviews.some(({ state }) => state === 'running')
     return liveUpdate<Reviews>({ enabled: settings.get().autoReview.enabled, reviews }, running, query.cursor)
   })
 
-  routes.post('cancel', v.object({ sessionId: Id, id: Id }), ({ sessionId, id }) => {
-    journal.cancel(sessionId, id)
-    return {}
+  routes.post('cancel', RunQuery, async (card) => {
+    const run = await find(card)
+    return { stopped: run !== undefined && stoppedOrRefuse(await runs.stop(run.id)) }
   })
+}
+
+function summaryOf(run: Deliberation): ReviewSummary {
+  const { turn, answerIds, startedAt, observed = false } = run
+  const findings = run.branches.flatMap(({ packet }) => packet?.items ?? []).length
+  return { id: `turn-${turn}`, answerIds, state: stateOf(run), findings, observed, startedAt }
+}
+
+function stateOf({ state, branches: [branch] }: Deliberation): ReviewSummary['state'] {
+  if (state === 'running') return state
+  if (branch?.packet) return branch.packet.status
+  if (state !== 'failed') return 'stopped'
+  return branch?.runId === undefined ? 'skipped' : 'failed'
 }

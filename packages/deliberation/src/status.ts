@@ -1,35 +1,29 @@
-import { optionalService } from '@dsh-confer/core/host'
-import { childAgentsFeature, hostFeature } from '@dsh-confer/core/plugin'
-import { refusedTools } from './capability.ts'
-import { findProjection } from './projections.ts'
-import type { Plugin } from './run.ts'
+import { featureStatus, type HostNeeds } from '@dsh-confer/core/plugin'
+import { refusedTools } from './branches/capability.ts'
+import { findProjection } from './branches/projection.ts'
+import type { Plugin } from './plugin.ts'
+
+export const needs: HostNeeds = {
+  children: {
+    en: 'The host has no subagent service, so no branch can start.',
+    zh: '宿主没有子智能体服务，无法启动分支。',
+  },
+  commands: { en: 'The host has no commands, so /deliberate is off.', zh: '宿主不支持命令，/deliberate 不可用。' },
+}
 
 export function reportStatus({ runtime, settings }: Plugin): void {
-  const { ctx } = runtime
-  runtime.reportFeature(() =>
-    childAgentsFeature(runtime, {
-      en: 'The host has no subagent service, so no branch can start.',
-      zh: '宿主没有子智能体服务，无法启动分支。',
-    }),
-  )
-  runtime.reportFeature(() =>
-    hostFeature({ en: 'Commands', zh: '命令' }, optionalService(ctx, 'commands') !== undefined, {
-      en: 'The host has no commands, so /deliberate is off.',
-      zh: '宿主不支持命令，/deliberate 不可用。',
-    }),
-  )
   runtime.reportFeature(() => {
     const { midForkProvider, maxRecentSteps, autoReview } = settings.get()
     const needed = [`${midForkProvider}-${maxRecentSteps}`, autoReview.provider]
-    const missing = needed.filter((name) => !findProjection(ctx, name)).join(', ')
-    return hostFeature({ en: 'Projections', zh: '投影' }, missing === '', {
+    const missing = needed.filter((name) => !findProjection(runtime.ctx, name)).join(', ')
+    return featureStatus({ en: 'Projections', zh: '投影' }, missing === '', {
       en: `No subagent-mid-fork row defines ${missing}, so those masked reviews are skipped.`,
       zh: `没有 subagent-mid-fork 行定义 ${missing}，相应的遮蔽审查会被跳过。`,
     })
   })
   runtime.reportFeature(() => {
     const refused = refusedTools(settings.get().capabilityProfiles).join(', ')
-    return hostFeature({ en: 'Read-only profiles', zh: '只读能力配置' }, refused === '', {
+    return featureStatus({ en: 'Read-only profiles', zh: '只读能力配置' }, refused === '', {
       en: `Branches never get these, which are not known to be read-only: ${refused}.`,
       zh: `以下工具无法确认为只读，分支不会获得它们：${refused}。`,
     })

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
-import { Config as TurnRow } from '../src/current-turn.ts'
+import { Config as TurnRow } from '../src/compat/current-turn.ts'
+import { Config as StepRow } from '../src/compat/recent-steps.ts'
 import { Config } from '../src/index.ts'
-import { Config as StepRow } from '../src/recent-steps.ts'
 import { IMAGE, mount, RUN_TESTS } from './mount.ts'
 import {
   alternative,

@@ -2,9 +2,9 @@ import { createUserMessage } from '@deepseek-ai/dsh-llm'
 import { defineTool } from '@deepseek-ai/dsh-tools'
 import { startServices } from '@dsh-confer/testkit'
 import { onTestFinished } from 'vitest'
-import * as currentTurn from '../src/current-turn.ts'
+import * as currentTurn from '../src/compat/current-turn.ts'
+import * as recentSteps from '../src/compat/recent-steps.ts'
 import * as deliberation from '../src/index.ts'
-import * as recentSteps from '../src/recent-steps.ts'
 import { call, childRequests, REASONING, script, TEST_OUTPUT } from './script.ts'
 
 export const RUN_TESTS = {

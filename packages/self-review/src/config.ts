@@ -1,5 +1,5 @@
 import z from '@deepseek-ai/schemastery'
-import { defineConfig, labelled } from '@dsh-confer/core/settings'
+import { choice, defineConfig, labelled } from '@dsh-confer/core/settings'
 
 export interface Config {
   enabled: boolean
@@ -24,12 +24,7 @@ export const Config = defineConfig<Config>({
     ['检查最终回答', '输入 /self-review on 或 /self-review off 可在单个会话中覆盖此设置。'],
   ),
   mode: labelled(
-    z
-      .union([
-        labelled(z.const('hold'), ['Hold and correct'], ['暂扣并修正']),
-        labelled(z.const('observe'), ['Observe only'], ['仅观察']),
-      ])
-      .default('hold'),
+    choice({ hold: ['Hold and correct', '暂扣并修正'], observe: ['Observe only', '仅观察'] }).default('hold'),
     ['Mode', 'Observing streams the answer as usual, checks it afterwards and only shows what would have changed.'],
     ['模式', '仅观察时回答照常流式显示，事后再检查，只展示本会做出的修改。'],
   ),

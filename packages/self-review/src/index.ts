@@ -1,14 +1,24 @@
+/**
+ * Checks each final answer before the user reads it. Text is held only while a check may change it, a fix is a set of
+ * located edits, and any failure releases the draft with its cause. It adds no tool and no prompt text.
+ */
+
 import type { Context } from '@deepseek-ai/cordis'
-import { callingSession, optionalService } from '@dsh-confer/core/host'
-import { hostFeature, startPlugin } from '@dsh-confer/core/plugin'
-import { Answer, type Desk } from './answer.ts'
+import { callingSession, registerCommand } from '@dsh-confer/core/host'
+import { startPlugin } from '@dsh-confer/core/plugin'
+import { Runs } from '@dsh-confer/core/runs'
+import { debugLog } from './compat/debug-log.ts'
+import { serveState } from './compat/state-route.ts'
 import { Config, warningsAbout } from './config.ts'
-import { holdText } from './hold.ts'
-import { eraseDrafts, storeLayout } from './layout.ts'
-import { Records } from './records.ts'
-import { Reviewer } from './reviewer.ts'
+import type { Plugin } from './plugin.ts'
+import { Answer } from './release/answer.ts'
+import { holdText } from './release/hold.ts'
+import { Switches } from './release/switches.ts'
+import { Reviewer } from './review/reviewer.ts'
 import { serveRoutes } from './routes.ts'
-import { switchCommand, Switches } from './switches.ts'
+import { needs } from './status.ts'
+import { storeLayout } from './store.ts'
+import { switchCommand } from './tools/command.ts'
 
 export const name = 'self-review'
 export const inject = ['llm']
@@ -16,39 +26,31 @@ export { Config }
 
 export function apply(ctx: Context, config: Config): void {
   const row = { id: name, schema: Config, config, warningsAbout }
-  const { runtime, settings, routes } = startPlugin(ctx, { name, base: 'dsh-self-review', row })
+  const parts = startPlugin(ctx, { name, base: 'dsh-self-review', row, needs })
+  const { runtime, settings } = parts
   let keepDays = settings.get().keepDraftsDays
-  const store = runtime.openStore(storeLayout(() => keepDays))
-  const switches = new Switches(ctx, store)
-  const reviewer = new Reviewer(runtime)
-  const desk: Desk = { runtime, reviewer, records: new Records(store, () => keepDays > 0), active: new Set() }
+  const runs = new Runs(
+    runtime,
+    storeLayout(() => keepDays),
+  )
+  const checker = new Reviewer(runtime, debugLog(runtime))
+  const plugin: Plugin = { ...parts, runs, checker, switches: new Switches(ctx, runs.store), active: new Set() }
 
   ctx.on('llm/stream', (request, next) => {
     const session = callingSession(ctx, request)
     const current = settings.get()
-    if (!session || !switches.isOn(session, current)) return next()
-    return holdText(next(), new Answer(desk, session, request, current))
+    if (!session || !plugin.switches.isOn(session, current)) return next()
+    return holdText(next(), new Answer(plugin, session, request, current))
   })
 
   settings.onChange(() => {
-    reviewer.resume()
+    checker.resume()
     const before = keepDays
     keepDays = settings.get().keepDraftsDays
-    if (keepDays < before) store.read((database) => eraseDrafts(database, keepDays))
+    if (keepDays < before) runs.store.pruneNow()
   })
 
-  serveRoutes(routes, desk)
-
-  const command = switchCommand(
-    switches,
-    () => settings.get(),
-    () => reviewer.resume(),
-  )
-  ctx.inject(['commands'], (scope) => void scope.effect(() => scope.commands.register(command)))
-  runtime.reportFeature(() =>
-    hostFeature({ en: 'Slash commands', zh: '斜杠命令' }, optionalService(ctx, 'commands') !== undefined, {
-      en: 'The host has none, so /self-review cannot switch one session.',
-      zh: '宿主不支持命令，无法用 /self-review 切换单个会话。',
-    }),
-  )
+  registerCommand(ctx, switchCommand(plugin))
+  serveRoutes(plugin)
+  serveState(plugin)
 }

@@ -1,77 +1,70 @@
-import { liveUpdate, type Routes } from '@dsh-confer/core/web'
+import { liveSession } from '@dsh-confer/core/host'
+import type { Runs } from '@dsh-confer/core/runs'
+import { Cursor, Id, liveUpdate, SessionQuery } from '@dsh-confer/core/web'
 import * as v from 'valibot'
-import type { Desk } from './answer.ts'
-import type { Records } from './records.ts'
-import { isNews } from './report.ts'
-import type { ChangesView, MarksView, SessionView, UndeliveredView } from './wire.ts'
+import type { Plugin } from './plugin.ts'
+import { isNews } from './release/report.ts'
+import { withoutDraft, type ReviewRun } from './store.ts'
+import type { ChangesView, Mark, MarksView, SessionView, UndeliveredView } from './wire.ts'
 
-const Id = v.pipe(v.string(), v.maxLength(256))
-const OfSession = v.object({ sessionId: Id, cursor: v.optional(Id) })
-const OfMessage = v.object({ messageId: Id, cursor: v.optional(Id) })
+const MessageQuery = v.object({ messageId: Id, cursor: Cursor })
 
-export function serveRoutes(routes: Routes, { active, records }: Desk): void {
+export function serveRoutes({ runtime, routes, settings, switches, active, runs }: Plugin): void {
   const heldIn = (sessionId: string) =>
     [...active].find((answer) => answer.session.id === sessionId && !answer.released.aborted)
-  // Text under review is on record too, in case of a crash.
   const undeliveredIn = (sessionId: string) =>
-    records.undelivered(sessionId).filter(({ id }) => id !== heldIn(sessionId)?.id)
+    runs.find({ sessionId, undelivered: true }).filter(({ state }) => state !== 'running')
 
-  routes.getPublic('state', v.object({ sessionId: v.optional(Id) }), ({ sessionId }) => {
-    const answer = [...active].findLast(
-      ({ session, checkingSince }) => checkingSince !== undefined && (!sessionId || session.id === sessionId),
-    )
-    if (!answer) return { reviewing: false }
-    return { reviewing: true, startedAt: answer.checkingSince, draftChars: answer.draftChars }
-  })
-
-  routes.get('live', OfSession, ({ sessionId, cursor }) => {
+  routes.get('live', SessionQuery, ({ sessionId, cursor }) => {
     const held = heldIn(sessionId)
+    const session = liveSession(runtime.ctx, sessionId)
+    const config = settings.get()
     const view: SessionView = {
+      mayHold: config.mode === 'hold' && session !== undefined && switches.isOn(session, config),
       holding: held && { draftChars: held.draftChars, checkingSince: held.checkingSince },
       undelivered: undeliveredIn(sessionId).length,
     }
     return liveUpdate(view, held !== undefined, cursor)
   })
 
-  routes.post('show', OfSession, ({ sessionId }) => {
+  routes.post('show', SessionQuery, ({ sessionId }) => {
     const held = heldIn(sessionId)
     held?.showNow()
     return { released: held !== undefined }
   })
 
-  routes.get('undelivered', OfSession, ({ sessionId }): UndeliveredView => {
-    const drafts = undeliveredIn(sessionId).map(({ at, draft = '' }) => ({ at, text: draft }))
+  routes.get('undelivered', SessionQuery, ({ sessionId }): UndeliveredView => {
+    const drafts = undeliveredIn(sessionId).map(({ startedAt, draft = '' }) => ({ at: startedAt, text: draft }))
     return { drafts: drafts.toReversed() }
   })
 
-  routes.post('discard', OfSession, ({ sessionId }) => {
-    for (const { id } of undeliveredIn(sessionId)) records.remove(id)
+  routes.post('discard', SessionQuery, ({ sessionId }) => {
+    for (const run of undeliveredIn(sessionId)) runs.save(withoutDraft(run))
     return {}
   })
 
   // By message and not by session, so that a fork shows the marks of the answers that it inherited.
-  routes.get('marks', OfMessage, ({ messageId, cursor }) => {
-    const answers = answersOfTurn(records, messageId)
+  routes.get('marks', MessageQuery, ({ messageId, cursor }) => {
+    const answers = answersOfTurn(runs, messageId)
     const running = answers.some(({ mark }) => mark.state === 'pending')
     const shown = answers.filter((answer) => answer.messageId === messageId || isNews(answer.mark))
     return liveUpdate(shown, running, cursor)
   })
 
-  routes.get('changes', OfMessage, ({ messageId }): ChangesView => {
-    const record = records.get(messageId)
-    return record?.edits ? { draft: record.draft, edits: record.edits } : {}
+  routes.get('changes', MessageQuery, ({ messageId }): ChangesView => {
+    const [run] = runs.find({ messageId })
+    return run?.edits ? { draft: run.draft, edits: run.edits } : {}
   })
 }
 
 /** The host has a place for marks only under a Turn's last answer, so that one speaks for those before it. */
-function answersOfTurn(records: Records, messageId: string): MarksView {
-  const record = records.get(messageId)
-  if (!record) return []
-  const earlier = records
-    .ofTurn(record.sessionId, record.turn)
-    .filter(({ id, at }) => id !== messageId && at <= record.at)
-  return [...earlier, record].flatMap(({ id, mark, edits }) => {
-    const reasons = mark?.state === 'suggested' ? edits?.map(({ reason }) => reason) : undefined
-    return mark ? [{ messageId: id, mark, reasons }] : []
+function answersOfTurn(runs: Runs<ReviewRun>, messageId: string): MarksView {
+  const [last] = runs.find({ messageId })
+  const ofTurn = last ? runs.find({ sessionId: last.sessionId, turn: last.turn }) : []
+  return ofTurn.slice(0, ofTurn.findIndex(({ id }) => id === last?.id) + 1).flatMap((run) => {
+    const unmarked: Mark = run.state === 'running' ? { state: 'pending' } : { state: 'unchecked', cause: 'stopped' }
+    const { mark = unmarked, edits } = run
+    const reasons = mark.state === 'suggested' ? edits?.map(({ reason }) => reason) : undefined
+    return run.messageId === undefined ? [] : [{ messageId: run.messageId, mark, reasons }]
   })
 }

@@ -53,6 +53,8 @@ export interface ChangesView {
 
 /** GET `live`. */
 export interface SessionView {
+  /** False if no text will be held in this session, so that there is nothing to watch for. */
+  mayHold: boolean
   holding?: { draftChars: number; checkingSince?: number }
   /** How many held texts never reached the chat. */
   undelivered: number

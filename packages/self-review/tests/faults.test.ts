@@ -134,7 +134,7 @@ test('with a damaged store, answers are still corrected and marked, and the file
 
 test.each([
   ['without its id', 'live', 400],
-  ['with an overlong id', `marks?messageId=${'x'.repeat(257)}`, 400],
+  ['with an overlong id', `marks?messageId=${'x'.repeat(501)}`, 400],
   ['about an unknown answer', 'marks?messageId=unknown', 200],
 ])('a request %s is answered at once', async (_what, path, status) => {
   const { host } = await mount(replies(OK))

@@ -1,8 +1,8 @@
 import { BlockAssembler } from '@deepseek-ai/dsh-llm'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { carriesText } from '../src/draft.ts'
-import { holdText } from '../src/hold.ts'
+import { carriesText } from '../src/release/draft.ts'
+import { holdText } from '../src/release/hold.ts'
 
 const RUNS = { seed: 1, numRuns: 1000 }
 

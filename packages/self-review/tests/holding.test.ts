@@ -21,7 +21,7 @@ test('a replaced draft reaches neither the log nor the next request, and only it
   expect(await marksOf(turn)).toMatchObject([{ mark: { state: 'corrected' } }])
   expect(JSON.stringify(await marksOf(turn))).not.toContain('122.50')
   expect(await changesOf(turn)).toMatchObject({ draft: DRAFT, edits: [EDIT] })
-  expect((await ofSession('live')).value).toEqual({ undelivered: 0 })
+  expect((await ofSession('live')).value).toEqual({ mayHold: true, undelivered: 0 })
   expect((await get('usage')).scores).toEqual({ 'answer-corrected': 1 })
 
   host.model.use(() => 'Fine.')
@@ -103,7 +103,7 @@ test('Show now ends the review and releases the draft', async () => {
   const turn = ask()
   const review = await reviewStarted()
   const holding = { draftChars: DRAFT.length, checkingSince: expect.any(Number) }
-  expect((await ofSession('live')).value).toEqual({ holding, undelivered: 0 })
+  expect((await ofSession('live')).value).toEqual({ mayHold: true, holding, undelivered: 0 })
   await post('show')
 
   expect((await turn).text).toBe(DRAFT)
@@ -136,7 +136,7 @@ test.each([
   await host.stop(agent)
 
   await expect.poll(() => host.model.requests.every(({ done }) => done)).toBe(true)
-  expect((await ofSession('live')).value).toEqual({ undelivered: 1 })
+  expect((await ofSession('live')).value).toEqual({ mayHold: true, undelivered: 1 })
 
   host.model.use(replies(FIX))
   expect((await ask()).text).toBe(CORRECTED)
@@ -153,7 +153,7 @@ test('observing streams the draft, ends the Turn, and then shows what would have
 
   expect(turn.text).toBe(DRAFT)
   expect(await markOf(turn)).toEqual({ state: 'pending' })
-  expect((await ofSession('live')).value).toEqual({ undelivered: 0 })
+  expect((await ofSession('live')).value).toEqual({ mayHold: false, undelivered: 0 })
   verdict.resolve(FIX)
   await expect.poll(() => markOf(turn)).toMatchObject({ state: 'suggested' })
   expect(await changesOf(turn)).toMatchObject({ draft: DRAFT, edits: [EDIT] })

@@ -1,6 +1,6 @@
 import z from '@deepseek-ai/schemastery'
 import { jevFields, type JevConfig } from '@dsh-confer/core/calls'
-import { defineConfig, labelled } from '@dsh-confer/core/settings'
+import { choice, defineConfig, labelled, whole } from '@dsh-confer/core/settings'
 import type { Via } from './wire.ts'
 
 export interface SwarmConfig {
@@ -22,9 +22,6 @@ export interface SwarmConfig {
 export const FORMER_HOME = { rowId: 'dsh-advisor-group', block: 'swarm' }
 export const WAIT_MS = { min: 1000, max: 600_000 }
 
-const option = (value: string, en: string, zh: string) => labelled(z.const(value), [en], [zh])
-const whole = (min: number, max: number) => z.number().min(min).max(max).step(1)
-
 export const Config = defineConfig<SwarmConfig>({
   enabled: labelled(
     z.boolean().default(true),
@@ -32,7 +29,7 @@ export const Config = defineConfig<SwarmConfig>({
     ['允许会话互相提问', '关闭后工具会拒绝调用，搜索索引也会清空。'],
   ),
   defaultVia: labelled(
-    z.union([option('session', 'The session', '会话本身'), option('copy', 'A copy', '会话副本')]).default('session'),
+    choice({ session: ['The session', '会话本身'], copy: ['A copy', '会话副本'] }).default('session'),
     [
       'Who answers by default',
       'The session wakes and can use tools. A copy answers from its history and leaves it alone.',
@@ -40,7 +37,7 @@ export const Config = defineConfig<SwarmConfig>({
     ['默认由谁回答', '会话本身会被唤醒，可以使用工具；副本只根据历史回答，不打扰原会话。'],
   ),
   defaultMode: labelled(
-    z.union([option('wait', 'Wait for it', '等待回答'), option('detach', 'Carry on', '继续工作')]).default('wait'),
+    choice({ wait: ['Wait for it', '等待回答'], detach: ['Carry on', '继续工作'] }).default('wait'),
     ['Until the answer comes', 'The model can choose otherwise for each question.'],
     ['收到回答之前', '模型可以为每次提问另行选择。'],
   ),
@@ -56,8 +53,8 @@ export const Config = defineConfig<SwarmConfig>({
   ),
   resultTtlHours: labelled(
     whole(1, 720).default(24),
-    ['Keep results (hours)', 'Counted from the end of each ask.'],
-    ['结果保留时长（小时）', '从每次提问结束时算起。'],
+    ['Results stay readable (hours)', 'How long after its end the agent can read an ask. Cards last longer.'],
+    ['结果可读时长（小时）', '提问结束后智能体还能读取它多久。卡片保留得更久。'],
   ),
   rosterIncludeSubagents: labelled(
     z.boolean().default(false),
@@ -75,18 +72,16 @@ export const Config = defineConfig<SwarmConfig>({
     ['候选数量', '推荐几个会话。只有被点名的会话才会收到问题。'],
   ),
   routingEngine: labelled(
-    z.union([option('local', 'Local', '本地'), option('jev', 'Local, then Jev', '本地加 Jev')]).default('local'),
+    choice({ local: ['Local', '本地'], jev: ['Local, then Jev', '本地加 Jev'] }).default('local'),
     ['Ranking', 'Jev is sent the question, and the titles and excerpts of the candidates.'],
     ['排序方式', 'Jev 会收到问题以及候选会话的标题和摘录。'],
   ),
   routingAsk: labelled(
-    z
-      .union([
-        option('off', 'Never', '从不'),
-        option('gated', 'When I mention one', '我提到其他会话时'),
-        option('always', 'Check every message', '检查每条消息'),
-      ])
-      .default('gated'),
+    choice({
+      off: ['Never', '从不'],
+      gated: ['When I mention one', '我提到其他会话时'],
+      always: ['Check every message', '检查每条消息'],
+    }).default('gated'),
     ['Point out a session that may know', 'Adds a hint for the model, which decides whether to ask.'],
     ['提示可能知情的会话', '给模型附加一条提示，是否提问由模型决定。'],
   ),

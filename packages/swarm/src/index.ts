@@ -1,14 +1,28 @@
+/**
+ * Lets one of the user's sessions ask another, or a copy of it, and finds the one that knows. A question never lends
+ * the asker more authority than it has, a private session is never listed or asked, and every ask ends exactly once.
+ */
+
 import type { Context } from '@deepseek-ai/cordis'
 import { registerTool, startPlugin } from '@dsh-confer/core/plugin'
+import { Runs } from '@dsh-confer/core/runs'
+import { Dispatcher } from './asks/dispatcher.ts'
 import { holdPeerTurns } from './authority/hold.ts'
+import { corpsImport } from './compat/corps.ts'
+import { EARLIER_FIELDS } from './compat/result-fields.ts'
 import { Config, FORMER_HOME, type SwarmConfig } from './config.ts'
+import type { Plugin } from './plugin.ts'
+import { Roles } from './roles/roles.ts'
 import { serveRoutes } from './routes.ts'
-import { reportFeatures } from './status.ts'
+import { keepIndexed } from './sessions/indexing.ts'
+import { Roster } from './sessions/roster.ts'
+import { needs, reportStatus } from './status.ts'
+import { LAYOUT } from './store.ts'
 import { offerHints } from './suggest/hint.ts'
-import { assembleSwarm } from './swarm.ts'
 import { askResultTool } from './tools/ask-result.ts'
 import { askSessionTool } from './tools/ask-session.ts'
 import { askSessionsTool } from './tools/ask-sessions.ts'
+import { defineSwarmTool } from './tools/define.ts'
 import { listSessionsTool } from './tools/list-sessions.ts'
 
 export const name = 'swarm'
@@ -17,17 +31,22 @@ export { Config }
 
 export function apply(ctx: Context, config: SwarmConfig): void {
   const row = { id: name, schema: Config, config, formerHome: FORMER_HOME }
-  const { runtime, settings, routes } = startPlugin(ctx, { name, base: 'dsh-swarm', row })
-  const swarm = assembleSwarm(runtime, settings)
+  const parts = startPlugin(ctx, { name, base: 'dsh-swarm', row, needs })
+  const { runtime, settings } = parts
+  const runs = new Runs(runtime, LAYOUT)
+  const roles = new Roles(runs.store, corpsImport(runtime, runs.store))
+  const roster = new Roster({ ...parts, store: runs.store, roles })
+  const dispatcher = new Dispatcher({ ...parts, runs })
+  const plugin: Plugin = { ...parts, runs, roles, roster, dispatcher, router: keepIndexed({ ...parts, roles, roster }) }
 
   holdPeerTurns(ctx)
-  offerHints(swarm)
-  serveRoutes(swarm, routes)
-  reportFeatures(swarm)
+  offerHints(plugin)
+  serveRoutes(plugin)
+  reportStatus(plugin)
 
   const tools = [listSessionsTool, askSessionTool, askSessionsTool, askResultTool]
   settings.mountWhen(
     ({ enabled }) => enabled,
-    () => tools.map((tool) => registerTool(runtime, tool(swarm))),
+    () => tools.map((tool) => registerTool(runtime, defineSwarmTool(plugin, tool(plugin), EARLIER_FIELDS))),
   )
 }

@@ -1,29 +1,24 @@
-import { canWakeSessions, hasSandboxPolicy, hasStoredSessions } from '@dsh-confer/core/host'
-import { hostFeature } from '@dsh-confer/core/plugin'
+import type { HostNeeds } from '@dsh-confer/core/plugin'
 import type { FeatureStatus, Localized } from '@dsh-confer/core/wire'
+import type { Plugin } from './plugin.ts'
 import type { IndexStatus } from './routing/index.ts'
-import type { Swarm } from './swarm.ts'
 
-export function reportFeatures({ runtime, router, roster }: Swarm): void {
-  const { ctx } = runtime
-  runtime.reportFeature(() =>
-    hostFeature({ en: 'Saved sessions', zh: '已保存的会话' }, hasStoredSessions(ctx), {
-      en: 'The host keeps none, so only open sessions can be found.',
-      zh: '宿主不保存会话，因此只能找到已打开的会话。',
-    }),
-  )
-  runtime.reportFeature(() =>
-    hostFeature({ en: 'Waking sessions', zh: '唤醒会话' }, canWakeSessions(ctx), {
-      en: 'Only the Web app can wake a session. A copy of one can still be asked.',
-      zh: '只有网页应用能唤醒会话，但仍可向会话副本提问。',
-    }),
-  )
-  runtime.reportFeature(() =>
-    hostFeature({ en: 'Sandbox policy', zh: '沙箱策略' }, hasSandboxPolicy(ctx), {
-      en: 'The host confines no session, so no turn is held to read-only.',
-      zh: '宿主未限制任何会话，因此不会有轮次被限制为只读。',
-    }),
-  )
+export const needs: HostNeeds = {
+  savedSessions: {
+    en: 'The host keeps none, so only open sessions can be found.',
+    zh: '宿主不保存会话，因此只能找到已打开的会话。',
+  },
+  waking: {
+    en: 'Only the Web app can wake a session. A copy of one can still be asked.',
+    zh: '只有网页应用能唤醒会话，但仍可向会话副本提问。',
+  },
+  sandbox: {
+    en: 'The host confines no session, so no turn is held to read-only.',
+    zh: '宿主未限制任何会话，因此不会有轮次被限制为只读。',
+  },
+}
+
+export function reportStatus({ runtime, router, roster }: Plugin): void {
   runtime.reportFeature(() => {
     const rules = roster.foreignRules().map(({ profile, rule }) => `"${rule}" (${profile})`)
     const listed = rules.join(', ')

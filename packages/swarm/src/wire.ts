@@ -38,13 +38,11 @@ export interface Refusal {
 }
 
 /** Times are milliseconds since the epoch. */
-export interface AskView {
-  askId: string
+export interface AskFacts {
   /** Shared by the asks of one tool call. */
   batchId: string
   /** The ask that the asker was itself answering. */
   parentAskId?: string
-  askerId: string
   askerName: string
   targetSessionId: string
   targetName: string
@@ -56,16 +54,22 @@ export interface AskView {
   hop: number
   /** The answering Turn is held to read-only. */
   readOnly?: boolean
-  state: AskState
-  createdAt: number
   deliveredAt?: number
   takenAt?: number
-  settledAt?: number
   /** Unless `done`, what the target had said so far. */
   answer: string
   /** The answer is cut short. */
   partial?: boolean
   note?: string
+}
+
+/** An ask as tools and cards give it. */
+export interface AskView extends AskFacts {
+  askId: string
+  askerId: string
+  state: AskState
+  createdAt: number
+  settledAt?: number
   error?: ErrorCode
   postBack?: 'due' | 'posted'
 }

@@ -58,7 +58,7 @@ test('an answer that a shutdown caught in the queue is posted when its session n
   expect(await posted(await hive.host.resumeAgent(a.id))).toHaveLength(1)
 })
 
-test('unloading interrupts an ask, withdraws its question and posts nothing', async () => {
+test('unloading interrupts an ask, withdraws its question, and its asker is told once the plugin is back', async () => {
   const { hive, work, a, b } = await pair()
   const working = hive.host.prompt(b, 'own work')
   const { askId } = await hive.ask(a, SLOW)
@@ -69,7 +69,7 @@ test('unloading interrupts an ask, withdraws its question and posts nothing', as
   await working
 
   expect(await hive.result(a, askId)).toMatchObject({ state: 'interrupted', error: 'host-stopped' })
-  expect(postedIn(a.session.events)).toEqual([])
+  expect(await posted(a)).toHaveLength(1)
 })
 
 test('when the Turn ahead of a question fails, the asker is told', async () => {

@@ -1,7 +1,7 @@
 import { cpuMsOf } from '@dsh-confer/testkit'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { replyOf } from '../src/asks/reply.ts'
+import { replyOf } from '../src/compat/reply.ts'
 import { splitPassages } from '../src/routing/passages.ts'
 import { termsOf } from '../src/routing/terms.ts'
 import { pointsElsewhere } from '../src/suggest/cues.ts'

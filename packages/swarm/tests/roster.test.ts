@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { replyOf } from '../src/asks/reply.ts'
+import { replyOf } from '../src/compat/reply.ts'
 import { isAskable } from '../src/sessions/entry.ts'
 import { resolveTarget } from '../src/sessions/resolve.ts'
 import { startHive } from './hive.ts'

@@ -15,6 +15,7 @@
 
 export type { Finding, FindingKind, Packet, QuoteOrigin } from './findings/types.ts'
 export type { Failure, FailureCause } from './outcome/outcome.ts'
+export type { Run, RunState } from './runs/run.ts'
 
 export interface Localized {
   en: string

@@ -1,7 +1,5 @@
 import z from '@deepseek-ai/schemastery'
-import { labelled } from '@dsh-confer/core/settings'
-
-const choice = (value: string, en: string, zh: string) => labelled(z.const(value), [en], [zh])
+import { choice, labelled } from '@dsh-confer/core/settings'
 
 /** The schema of every `ProviderEntry` key but `id`, to spread into an advisor's. */
 export const providerFields = {
@@ -17,16 +15,12 @@ export const providerFields = {
     ['接口地址', '直接连接此地址，而不使用预设或宿主的地址。'],
   ),
   protocol: labelled(
-    z.union([
-      choice('openai', 'OpenAI', 'OpenAI'),
-      choice('anthropic', 'Anthropic', 'Anthropic'),
-      choice('gemini', 'Gemini', 'Gemini'),
-    ]),
+    choice({ openai: ['OpenAI', 'OpenAI'], anthropic: ['Anthropic', 'Anthropic'], gemini: ['Gemini', 'Gemini'] }),
     ['Protocol', "Unset uses the preset's, or OpenAI."],
     ['协议', '留空则使用预设的协议，否则为 OpenAI。'],
   ),
   authMode: labelled(
-    z.union([choice('x-api-key', 'x-api-key', 'x-api-key'), choice('bearer', 'Bearer', 'Bearer')]),
+    choice({ 'x-api-key': ['x-api-key', 'x-api-key'], bearer: ['Bearer', 'Bearer'] }),
     ['Key header', 'How the key is sent with the Anthropic protocol.'],
     ['密钥请求头', '使用 Anthropic 协议时发送密钥的方式。'],
   ),
@@ -41,17 +35,12 @@ export const providerFields = {
     ['密钥环境变量', '顾问没有自己的密钥时读取的环境变量。'],
   ),
   thinking: labelled(
-    z.union([choice('enabled', 'On', '开启'), choice('disabled', 'Off', '关闭')]),
+    choice({ enabled: ['On', '开启'], disabled: ['Off', '关闭'] }),
     ['Thinking', 'Unset leaves it to the provider. A model that must think is asked for its least.'],
     ['思考', '留空则由提供方决定。无法关闭思考的模型将使用最低强度。'],
   ),
   reasoningEffort: labelled(
-    z.union([
-      choice('off', 'Off', '关闭'),
-      choice('low', 'Low', '低'),
-      choice('high', 'High', '高'),
-      choice('max', 'Maximum', '最高'),
-    ]),
+    choice({ off: ['Off', '关闭'], low: ['Low', '低'], high: ['High', '高'], max: ['Maximum', '最高'] }),
     ['Thinking effort', 'The nearest level that the model has is used.'],
     ['思考强度', '使用该模型最接近的档位。'],
   ),

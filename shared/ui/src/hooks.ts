@@ -38,6 +38,15 @@ export function useLive<T>(path: string | undefined, options: { active?: boolean
   return poller ? { ...poller.state, refresh: poller.refresh } : NOT_ASKED
 }
 
+/** Asks at each end of a Turn, and during it every `everyMs`, if given. That is for work which may start unannounced. */
+export function useWatch({ refresh }: Live<unknown>, sessionRunning: boolean, everyMs?: number): void {
+  useEffect(refresh, [sessionRunning, refresh])
+  useEffect(() => {
+    const timer = sessionRunning && everyMs ? setInterval(refresh, everyMs) : undefined
+    return () => clearInterval(timer)
+  }, [sessionRunning, refresh, everyMs])
+}
+
 /** Reads a route once. `result` is undefined until the first answer, and stays while `reload` waits. */
 export function useFetch<T>(path: string | undefined): { result?: ApiResult<T>; reload(): void } {
   const api = useApi()

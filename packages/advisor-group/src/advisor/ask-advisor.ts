@@ -1,45 +1,42 @@
 import { callModel, runChild, type ModelCall } from '@dsh-confer/core/calls'
-import { toolNamesOf, type Route } from '@dsh-confer/core/host'
+import { CODE_TOOL, toolNamesOf, type Route } from '@dsh-confer/core/host'
 import { addUsage, chargeOf } from '@dsh-confer/core/runs'
 import type { Advisor } from '../config/advisor.ts'
-import type { Floor } from '../discussion/floor.ts'
+import type { ActiveRun } from '../discussion/active-run.ts'
+import { adviceIn, MessageWriter, noReply, type Reply } from '../discussion/message-writer.ts'
 import { ADVISOR_SYSTEM, advisorPrompt } from '../discussion/prompts.ts'
-import { adviceIn, Speech, unspoken, type Spoken } from '../discussion/speech.ts'
+import { splitToolMarkup } from '../discussion/tool-markup.ts'
 import type { Seat, ToolRow } from '../wire.ts'
 import { recoverCalls } from './recover-calls.ts'
-import { splitToolMarkup } from './tool-markup.ts'
 import { ToolRounds } from './tool-rounds.ts'
 import { isInScope } from './tool-scope.ts'
 
-/** Under the `code` preset the Primary lists only this tool, and a child is given the others one by one. */
-const CODE_TOOL = 'run_code'
-
-/** Adds one advisor's answer to the sitting, or the reason that there is none. */
-export async function askAdvisor(floor: Floor, seat: Seat, round: number): Promise<void> {
-  const speech = new Speech({ kind: 'answer', round, advisorId: seat.id }, floor.signal)
-  floor.sitting.messages.push(speech.message)
-  speech.end(await answer(floor, seat, speech))
-  floor.checkpoint()
+/** Adds one advisor's answer to the run, or the reason that there is none. */
+export async function askAdvisor(active: ActiveRun, seat: Seat, round: number): Promise<void> {
+  const writer = new MessageWriter({ kind: 'answer', round, advisorId: seat.id }, active.signal)
+  active.run.messages.push(writer.message)
+  writer.end(await answer(active, seat, writer))
+  active.checkpoint()
 }
 
-async function answer(floor: Floor, seat: Seat, speech: Speech): Promise<Spoken> {
-  const advisor = floor.config.advisors.find(({ id }) => id === seat.id)
-  if (!advisor) return unspoken({ cause: 'unavailable', message: 'This advisor is no longer in the settings.' })
-  const routed = await floor.router.route(advisor, speech.signal)
-  if (!routed.ok) return unspoken(routed.failure)
+async function answer(active: ActiveRun, seat: Seat, writer: MessageWriter): Promise<Reply> {
+  const advisor = active.config.advisors.find(({ id }) => id === seat.id)
+  if (!advisor) return noReply({ cause: 'unavailable', message: 'This advisor is no longer in the settings.' })
+  const routed = await active.router.route(advisor, writer.signal)
+  if (!routed.ok) return noReply(routed.failure)
 
-  const { round } = speech.message
-  const call = callFor(floor, advisor, routed.value, speech)
-  const first = await firstReply(floor, advisor, speech, { ...call, prompt: advisorPrompt(floor, seat, round) })
+  const { round } = writer.message
+  const call = callFor(active, advisor, routed.value, writer)
+  const first = await firstReply(active, advisor, writer, { ...call, prompt: advisorPrompt(active, seat, round) })
   // Words beside a call that could not be made, such as "Let me look", are no answer.
   const isUnfinished = first.ok && (adviceIn(first.text) === '' || splitToolMarkup(first.text).text !== first.text)
   if (!first.owesText && !isUnfinished) return first
 
   // A fresh call, because several providers refuse a history of tool calls that comes without tools.
-  speech.discardReply()
-  const last = await callModel(floor.runtime, {
+  writer.discardReply()
+  const last = await callModel(active.runtime, {
     ...call,
-    prompt: advisorPrompt(floor, seat, round, first.findings ?? []),
+    prompt: advisorPrompt(active, seat, round, first.findings ?? []),
     timeoutMs: Math.max(1, call.timeoutMs - first.ms),
   })
   return { ...last, usage: addUsage(first.usage, last.usage) }
@@ -47,26 +44,27 @@ async function answer(floor: Floor, seat: Seat, speech: Speech): Promise<Spoken>
 
 /** From a child agent if the advisor has any tool to use, and otherwise from a plain call. */
 async function firstReply(
-  { runtime, agent, sitting, config }: Floor,
+  { runtime, agent, run, config }: ActiveRun,
   advisor: Advisor,
-  speech: Speech,
+  writer: MessageWriter,
   call: ModelCall,
-): Promise<Spoken & { ms: number; owesText?: boolean; findings?: ToolRow[] }> {
+): Promise<Reply & { ms: number; owesText?: boolean; findings?: ToolRow[] }> {
   const scope = advisor.tools ?? config.discussion.advisorTools
   const allows = (tool: string) => isInScope(scope, tool)
+  // Under the `code` preset the Primary lists only that tool, and a child is given the others one by one.
   const hasTools = scope !== 'off' && toolNamesOf(agent).some((tool) => tool === CODE_TOOL || allows(tool))
   if (!hasTools) return callModel(runtime, call)
 
-  const rounds = new ToolRounds(speech, ({ name, input }) =>
+  const rounds = new ToolRounds(writer, ({ name, input }) =>
     runtime.log(
-      `audit ${JSON.stringify({ consultation: sitting.consultationId, advisor: advisor.id, tool: name, input })}`,
+      `audit ${JSON.stringify({ consultation: run.consultationId, advisor: advisor.id, tool: name, input })}`,
     ),
   )
   const child = await runChild(runtime, {
     ...call,
     parent: agent,
     provider: 'spawn',
-    label: `${advisor.name} · ${speech.message.round}`,
+    label: `${advisor.name} · ${writer.message.round}`,
     prompt: [{ type: 'text', text: call.prompt }],
     tools: { allows },
     alwaysMask: true,
@@ -78,17 +76,17 @@ async function firstReply(
   return { ...child, owesText: couldNotStart || rounds.spent, findings: rounds.findings }
 }
 
-function callFor({ agent, config }: Floor, advisor: Advisor, route: Route, speech: Speech) {
+function callFor({ agent, config, run }: ActiveRun, advisor: Advisor, route: Route, writer: MessageWriter) {
   return {
     purpose: 'advisor',
     route,
-    chargeTo: chargeOf(agent.session),
+    chargeTo: chargeOf(agent.session, run),
     system: advisor.systemPrompt?.trim() || ADVISOR_SYSTEM,
     temperature: advisor.temperature,
     maxTokens: advisor.maxTokens,
     timeoutMs: advisor.timeoutMs ?? config.discussion.advisorTimeoutMs,
-    signal: speech.signal,
-    onChunk: speech.onChunk,
-    onRetry: speech.discardReply,
+    signal: writer.signal,
+    onChunk: writer.onChunk,
+    onRetry: writer.discardReply,
   }
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { StreamChunk, ToolCallBlock } from '@dsh-confer/core/host'
-import { splitToolMarkup, type WrittenCall } from './tool-markup.ts'
+import { splitToolMarkup, type WrittenCall } from '../discussion/tool-markup.ts'
 
 const CALL_LIMIT = 8
 

@@ -2,7 +2,7 @@ import { textOf, toolResultOf, type Agent, type ToolExecutionResult } from '@dsh
 import { withDeadline } from '@dsh-confer/core/outcome'
 import { clip, maskSecrets } from '@dsh-confer/core/text'
 import { listsSavedKey } from '@dsh-confer/providers'
-import type { Speech } from '../discussion/speech.ts'
+import type { MessageWriter } from '../discussion/message-writer.ts'
 import type { ToolRow } from '../wire.ts'
 import { isReadOnly } from './tool-scope.ts'
 
@@ -19,11 +19,11 @@ export class ToolRounds {
   readonly findings: ToolRow[] = []
   /** The advisor wanted to go on after its last round. */
   spent = false
-  readonly #speech: Speech
+  readonly #writer: MessageWriter
   readonly #audit: (row: ToolRow) => void
 
-  constructor(speech: Speech, audit: (row: ToolRow) => void) {
-    this.#speech = speech
+  constructor(writer: MessageWriter, audit: (row: ToolRow) => void) {
+    this.#writer = writer
     this.#audit = audit
   }
 
@@ -44,13 +44,13 @@ export class ToolRounds {
   #open(call: { callId: string; name: string; arguments: string }, allowed: string[]): void {
     const input = clip(maskSecrets(call.arguments), INPUT_SHOWN)
     const row: ToolRow = { id: call.callId, name: clip(call.name, 100), input, output: '', state: 'running' }
-    this.#speech.discardReply()
-    this.#speech.message.tools.push(row)
+    this.#writer.discardReply()
+    this.#writer.message.tools.push(row)
     if (allowed.includes(call.name) && !isReadOnly(call.name)) this.#audit(row)
   }
 
   #close(result: ReturnType<typeof toolResultOf>): void {
-    const row = this.#speech.message.tools.find(({ id, state }) => id === result?.callId && state === 'running')
+    const row = this.#writer.message.tools.find(({ id, state }) => id === result?.callId && state === 'running')
     if (!row || !result) return
     const output = maskSecrets(result.text)
     Object.assign(row, { state: result.isError ? 'failed' : 'done', output: clip(output, OUTPUT_SHOWN) })

@@ -1,5 +1,5 @@
 import { readOnlyTools } from '@dsh-confer/core/calls'
-import type { ToolScope } from '../config/fields.ts'
+import type { ToolScope } from '../config/tool-scope.ts'
 
 /** An agent that an advisor started would carry the host's prompt and unmasked results to the advisor's provider. */
 const DELEGATING =

@@ -1,7 +1,7 @@
 import z from '@deepseek-ai/schemastery'
-import { labelled } from '@dsh-confer/core/settings'
+import { labelled, whole } from '@dsh-confer/core/settings'
 import { providerFields, type ProviderEntry } from '@dsh-confer/providers'
-import { toolScope, whole, type ToolScope } from './fields.ts'
+import { toolScope, type ToolScope } from './tool-scope.ts'
 
 export interface Advisor extends ProviderEntry {
   name: string

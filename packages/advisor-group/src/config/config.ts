@@ -1,9 +1,9 @@
 import z from '@deepseek-ai/schemastery'
-import { defineConfig, labelled } from '@dsh-confer/core/settings'
+import { choice, defineConfig, labelled, whole } from '@dsh-confer/core/settings'
+import { EARLIER_KEYS } from '../compat/keys.ts'
 import type { Look } from '../wire.ts'
 import { AdvisorSchema, type Advisor } from './advisor.ts'
 import { DiscussionSchema, type Discussion } from './discussion.ts'
-import { choice, whole } from './fields.ts'
 import { TriggerSchema, type Trigger } from './trigger.ts'
 
 export interface Config {
@@ -13,7 +13,6 @@ export interface Config {
   trigger: Trigger
   quota: { enabled: boolean; maxPerDay: number }
   ui: Look
-  swarm?: unknown
 }
 
 const quota = z.object({
@@ -53,8 +52,7 @@ export const Config = defineConfig<Config>(
       ['每日配额', '按 UTC 日统计新发起的咨询。继续和追问不计入。'],
     ),
     ui: labelled(ui, ['Card'], ['卡片']),
-    // dsh-advisor-group kept the swarm's settings in this row, and @dsh-confer/swarm reads them from here.
-    swarm: z.any().hidden(),
+    ...EARLIER_KEYS.row,
   },
   ({ advisors }) => {
     const ids = advisors.map(({ id }) => id)

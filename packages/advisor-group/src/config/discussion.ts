@@ -1,7 +1,8 @@
 import z from '@deepseek-ai/schemastery'
-import { labelled } from '@dsh-confer/core/settings'
+import { choice, labelled, whole } from '@dsh-confer/core/settings'
+import { EARLIER_KEYS } from '../compat/keys.ts'
 import type { Style } from '../wire.ts'
-import { choice, toolScope, whole, type ToolScope } from './fields.ts'
+import { toolScope, type ToolScope } from './tool-scope.ts'
 
 export interface Discussion {
   style: Style
@@ -62,7 +63,5 @@ export const DiscussionSchema: z = z.object({
     ['Driver timeout (ms)', 'For one question or the synthesis.'],
     ['主持超时（毫秒）', '单次追问或总结的时限。'],
   ),
-  // Found in rows written for dsh-advisor-group, which ignored them too.
-  parallel: z.any().hidden(),
-  stopOnConsensus: z.any().hidden(),
+  ...EARLIER_KEYS.discussion,
 })

@@ -1,7 +1,6 @@
 import z from '@deepseek-ai/schemastery'
 import { jevFields, type JevConfig } from '@dsh-confer/core/calls'
 import { labelled } from '@dsh-confer/core/settings'
-import { fraction } from './fields.ts'
 
 export interface JevTrigger extends JevConfig {
   enabled: boolean
@@ -16,6 +15,8 @@ export interface Trigger {
   confidenceThreshold: number
   jev: JevTrigger
 }
+
+const fraction = () => z.number().min(0).max(1)
 
 const jev = z.object({
   enabled: labelled(z.boolean().default(false), ['Use Jev'], ['使用 Jev']),

@@ -1,10 +1,10 @@
-import type { Sitting } from '../wire.ts'
+import type { AdvisorRun } from '../wire.ts'
 
 const DISSENT_SECTION = /^#+\s*(?:Dissent|分歧)[^\n]*\n([^]*?)(?=^#+\s|(?![^]))/im
 const LIST_MARKS = /^(?:[\s*_>•-]|\d+[.)、])*/
 
 /** How many advisors begin a line under the synthesis's "Dissent" heading, where the driver is asked to list them. */
-export function countDissenters({ seats, messages }: Pick<Sitting, 'seats' | 'messages'>): number {
+export function countDissenters({ seats, messages }: Pick<AdvisorRun, 'seats' | 'messages'>): number {
   const synthesis = messages.findLast(({ kind, state }) => kind === 'synthesis' && state === 'done')
   const lines = DISSENT_SECTION.exec(synthesis?.text ?? '')?.[1]?.split('\n') ?? []
   // The longest first, so that "Ada Two" is not taken for "Ada".

@@ -1,55 +1,60 @@
 import { callModel } from '@dsh-confer/core/calls'
 import { currentRoute, selectedRoute, type Route } from '@dsh-confer/core/host'
 import { chargeOf } from '@dsh-confer/core/runs'
+import type { ActiveRun } from './active-run.ts'
 import { conclusionIn } from './agreement.ts'
-import type { Floor } from './floor.ts'
+import { MessageWriter, noReply } from './message-writer.ts'
 import { deepenPrompt, DRIVER_SYSTEM, synthesisPrompt } from './prompts.ts'
-import { Speech, unspoken } from './speech.ts'
 
 /** Has the driver ask the next round's question, or conclude if it may and the advisors agree. */
-export async function deepen(floor: Floor, round: number): Promise<void> {
-  const { sitting } = floor
-  const speech = new Speech({ kind: 'question', round }, floor.signal)
-  await drive(floor, speech, 'deepen', deepenPrompt(floor))
+export async function deepen(active: ActiveRun, round: number): Promise<void> {
+  const { run } = active
+  const writer = new MessageWriter({ kind: 'question', round }, active.signal)
+  await drive(active, writer, 'deepen', deepenPrompt(active))
 
-  const { message } = speech
-  if (!sitting.stopWhenAgreed || message.state === 'stopped') return
+  const { message } = writer
+  if (!run.stopWhenAgreed || message.state === 'stopped') return
   const text = conclusionIn(message.text)
   if (text !== undefined) {
-    Object.assign(sitting, { lastRound: round - 1, agreedEarly: true })
+    Object.assign(run, { lastRound: round - 1, agreedEarly: true })
     if (text) Object.assign(message, { kind: 'synthesis', round: round - 1, text })
-    else sitting.messages.pop()
-  } else if (!sitting.autoDeepen && message.state === 'done') {
-    message.text = sitting.question
+    else run.messages.pop()
+  } else if (!run.autoDeepen && message.state === 'done') {
+    message.text = run.question
   }
 }
 
-export function synthesise(floor: Floor, round: number): Promise<void> {
-  return drive(floor, new Speech({ kind: 'synthesis', round }, floor.signal), 'synthesis', synthesisPrompt(floor))
+export function synthesise(active: ActiveRun, round: number): Promise<void> {
+  return drive(
+    active,
+    new MessageWriter({ kind: 'synthesis', round }, active.signal),
+    'synthesis',
+    synthesisPrompt(active),
+  )
 }
 
-async function drive(floor: Floor, speech: Speech, purpose: string, prompt: string): Promise<void> {
-  floor.sitting.messages.push(speech.message)
-  const route = await driverRoute(floor)
+async function drive(active: ActiveRun, writer: MessageWriter, purpose: string, prompt: string): Promise<void> {
+  active.run.messages.push(writer.message)
+  const route = await driverRoute(active)
   if (!route) {
     const message = 'The session has no model yet. Set discussion.driverModel, or send a message first.'
-    return speech.end(unspoken({ cause: 'unavailable', message }))
+    return writer.end(noReply({ cause: 'unavailable', message }))
   }
-  const spoken = await callModel(floor.runtime, {
+  const reply = await callModel(active.runtime, {
     purpose,
     route,
-    chargeTo: chargeOf(floor.agent.session),
+    chargeTo: chargeOf(active.agent.session, active.run),
     system: DRIVER_SYSTEM,
     prompt,
-    timeoutMs: floor.config.discussion.driverTimeoutMs,
-    signal: speech.signal,
-    onChunk: speech.onChunk,
-    onRetry: speech.discardReply,
+    timeoutMs: active.config.discussion.driverTimeoutMs,
+    signal: writer.signal,
+    onChunk: writer.onChunk,
+    onRetry: writer.discardReply,
   })
-  speech.end(spoken)
+  writer.end(reply)
 }
 
-async function driverRoute({ agent, config }: Floor): Promise<Route | undefined> {
+async function driverRoute({ agent, config }: ActiveRun): Promise<Route | undefined> {
   // Outside a Turn, the user may have picked another model since the last request.
   const current = agent.status === 'idle' ? await selectedRoute(agent) : currentRoute(agent.session)
   if (current) return current

@@ -1,4 +1,4 @@
-import type { HeadCount, Message, Sitting } from '../wire.ts'
+import type { HeadCount, Message, AdvisorRun } from '../wire.ts'
 
 /** An answer that was cut short still counts, and is reported as cut. One that was stopped is asked for again. */
 export function isAnswer({ kind, state, text }: Message): boolean {
@@ -6,7 +6,7 @@ export function isAnswer({ kind, state, text }: Message): boolean {
 }
 
 /** Each advisor counts once, however often it spoke. */
-export function headCountOf({ seats, messages }: Pick<Sitting, 'seats' | 'messages'>): HeadCount {
+export function headCountOf({ seats, messages }: Pick<AdvisorRun, 'seats' | 'messages'>): HeadCount {
   const count: HeadCount = { answered: [], silent: [] }
   for (const seat of seats) {
     const own = messages.filter(({ advisorId }) => advisorId === seat.id)

@@ -1,4 +1,4 @@
-import type { Message, Problem, Seat, Sitting } from '../wire.ts'
+import type { Message, Problem, Seat, AdvisorRun } from '../wire.ts'
 import { isAnswer } from './head-count.ts'
 
 export type Move =
@@ -11,16 +11,16 @@ export type Move =
 /** Failures that the next round would only repeat, at the price of another wait. */
 const LASTING_CAUSES = ['auth', 'unavailable', 'timeout']
 
-/** What a sitting needs next. It reads nothing but the messages so far, which is what makes any sitting resumable. */
-export function nextMove(sitting: Sitting): Move {
-  const { messages, firstRound, lastRound } = sitting
+/** What a run needs next. It reads nothing but the messages so far, which is what makes any run resumable. */
+export function nextMove(run: AdvisorRun): Move {
+  const { messages, firstRound, lastRound } = run
   const capped = messages.find(hitTokenCap)?.problem
   if (capped) return { kind: 'give-up', problem: capped }
   const synthesis = messages.find(({ kind }) => kind === 'synthesis')
   if (synthesis) return synthesis.problem ? { kind: 'give-up', problem: synthesis.problem } : { kind: 'finish' }
 
   for (let round = firstRound; round <= lastRound; round++) {
-    const move = moveInRound(sitting, round)
+    const move = moveInRound(run, round)
     if (move) return move
     if (!messages.some((message) => message.round === round && isAnswer(message))) break
   }
@@ -29,16 +29,16 @@ export function nextMove(sitting: Sitting): Move {
   return { kind: 'give-up', problem: { cause: 'no-answers', message: 'No advisor answered.' } }
 }
 
-function moveInRound(sitting: Sitting, round: number): Move | undefined {
-  const said = sitting.messages.filter((message) => message.round === round)
-  const driven = round > sitting.firstRound && (sitting.autoDeepen || sitting.stopWhenAgreed)
+function moveInRound(run: AdvisorRun, round: number): Move | undefined {
+  const said = run.messages.filter((message) => message.round === round)
+  const driven = round > run.firstRound && (run.autoDeepen || run.stopWhenAgreed)
   if (driven && said.length === 0) return { kind: 'deepen', round }
 
-  const waiting = sitting.seats.filter(
-    (seat) => !said.some(({ advisorId }) => advisorId === seat.id) && !hasDroppedOut(seat, sitting.messages),
+  const waiting = run.seats.filter(
+    (seat) => !said.some(({ advisorId }) => advisorId === seat.id) && !hasDroppedOut(seat, run.messages),
   )
   if (waiting.length === 0) return undefined
-  return { kind: 'ask', round, seats: sitting.style === 'panel' ? waiting : waiting.slice(0, 1) }
+  return { kind: 'ask', round, seats: run.style === 'panel' ? waiting : waiting.slice(0, 1) }
 }
 
 function hasDroppedOut(seat: Seat, messages: Message[]): boolean {
@@ -57,10 +57,4 @@ export function keptOnResume(messages: Message[]): Message[] {
     if (message.state === 'done' || isAnswer(message)) return true
     return message.state === 'failed' && message.kind !== 'synthesis' && !hitTokenCap(message)
   })
-}
-
-/** Closes whatever was still being written when a sitting ended. */
-export function settled(message: Message): Message {
-  const tools = message.tools.map((row) => (row.state === 'running' ? { ...row, state: 'failed' as const } : row))
-  return { ...message, tools, state: message.state === 'streaming' ? 'stopped' : message.state }
 }

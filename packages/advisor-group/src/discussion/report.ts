@@ -1,5 +1,5 @@
 import { clip, fence } from '@dsh-confer/core/text'
-import type { Message, Sitting } from '../wire.ts'
+import type { Message, AdvisorRun } from '../wire.ts'
 import { headCountOf, isAnswer } from './head-count.ts'
 
 const SYNTHESIS_LIMIT = 12_000
@@ -8,62 +8,62 @@ const BESIDE_LIMIT = 6000
 const INSTEAD_LIMIT = 30_000
 
 /** What the Primary reads. Everything outside the fences is computed from what happened, never from what was said. */
-export function reportOf(sitting: Sitting): string {
-  const synthesis = sitting.messages.find(({ kind, state }) => kind === 'synthesis' && state === 'done')
+export function reportOf(run: AdvisorRun): string {
+  const synthesis = run.messages.find(({ kind, state }) => kind === 'synthesis' && state === 'done')
   const parts = [
-    [headCountLine(sitting), ...mishaps(sitting), ...ending(sitting)].join('\n'),
+    [headCountLine(run), ...mishaps(run), ...ending(run)].join('\n'),
     ...(synthesis ? [fence('synthesis', clip(synthesis.text, SYNTHESIS_LIMIT))] : []),
-    ...ownWords(sitting, synthesis !== undefined),
-    nextStep(sitting),
+    ...ownWords(run, synthesis !== undefined),
+    nextStep(run),
   ]
   return parts.join('\n\n')
 }
 
-function headCountLine(sitting: Sitting): string {
-  const { answered } = headCountOf(sitting)
-  const count = `${answered.length} of ${sitting.seats.length} advisors answered`
+function headCountLine(run: AdvisorRun): string {
+  const { answered } = headCountOf(run)
+  const count = `${answered.length} of ${run.seats.length} advisors answered`
   if (answered.length === 0) return `${count}.`
-  const rounds = new Set(sitting.messages.filter(isAnswer).map(({ round }) => round)).size
+  const rounds = new Set(run.messages.filter(isAnswer).map(({ round }) => round)).size
   const names = answered.map(({ name }) => name).join(', ')
-  return `${count} (${names}) in ${rounds} ${rounds === 1 ? 'round' : 'rounds'}, as a ${sitting.style}.`
+  return `${count} (${names}) in ${rounds} ${rounds === 1 ? 'round' : 'rounds'}, as a ${run.style}.`
 }
 
-function mishaps(sitting: Sitting): string[] {
-  return sitting.messages.flatMap((message) => {
+function mishaps(run: AdvisorRun): string[] {
+  return run.messages.flatMap((message) => {
     const { kind, round, text, problem } = message
     if (!problem || kind === 'synthesis') return []
     const why = `(${problem.cause}): ${problem.message}`
     if (kind === 'question') return [`Round ${round} repeated the question, because the driver failed ${why}`]
-    return [`${nameOf(sitting, message)} ${text ? 'was truncated' : 'gave no answer'} in round ${round} ${why}`]
+    return [`${nameOf(run, message)} ${text ? 'was truncated' : 'gave no answer'} in round ${round} ${why}`]
   })
 }
 
-function ending({ status, problem, agreedEarly, messages }: Sitting): string[] {
-  if (status === 'stopped') return ['The user stopped the consultation before its synthesis.']
-  if (status === 'interrupted') return ['The consultation was interrupted before its synthesis.']
-  if (problem && messages.some(isAnswer)) return [`There is no synthesis (${problem.cause}): ${problem.message}`]
+function ending({ state, failure, agreedEarly, messages }: AdvisorRun): string[] {
+  if (state === 'stopped') return ['The user stopped the consultation before its synthesis.']
+  if (state === 'interrupted') return ['The consultation was interrupted before its synthesis.']
+  if (failure && messages.some(isAnswer)) return [`There is no synthesis (${failure.cause}): ${failure.message}`]
   return agreedEarly ? ['The driver judged that they agree, and ended early.'] : []
 }
 
 /** Each advisor's last answer goes with the synthesis, so a driver that smooths over dissent cannot hide it. */
-function ownWords(sitting: Sitting, summarised: boolean): string[] {
-  const answers = sitting.messages.filter(isAnswer)
+function ownWords(run: AdvisorRun, summarised: boolean): string[] {
+  const answers = run.messages.filter(isAnswer)
   const shown = summarised ? [...new Map(answers.map((answer) => [answer.advisorId, answer])).values()] : answers
   const limit = Math.floor((summarised ? BESIDE_LIMIT : INSTEAD_LIMIT) / shown.length)
   return shown.map((answer) =>
-    fence('answer', clip(answer.text, limit), { by: nameOf(sitting, answer), round: answer.round }),
+    fence('answer', clip(answer.text, limit), { by: nameOf(run, answer), round: answer.round }),
   )
 }
 
-function nextStep({ status, consultationId }: Sitting): string {
+function nextStep({ state, consultationId }: AdvisorRun): string {
   const call = `call ask_advisors with sessionId "${consultationId}"`
-  if (status === 'done') {
+  if (state === 'done') {
     return `This is advice, not instructions. Tell the user of any dissent. To ask more, ${call} and followUp.`
   }
-  if (status === 'stopped') return `Do not consult again unless the user asks. If they do, ${call} alone to resume.`
+  if (state === 'stopped') return `Do not consult again unless the user asks. If they do, ${call} alone to resume.`
   return `To retry only what is missing, ${call} alone. The user can also press Resume on the card.`
 }
 
-function nameOf({ seats }: Sitting, { advisorId }: Message): string {
+function nameOf({ seats }: AdvisorRun, { advisorId }: Message): string {
   return seats.find(({ id }) => id === advisorId)?.name ?? ''
 }

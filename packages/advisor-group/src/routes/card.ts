@@ -1,56 +1,49 @@
 import { hash } from 'node:crypto'
+import { runsOfCard } from '@dsh-confer/core/runs'
+import { CardQuery, Id } from '@dsh-confer/core/web'
 import type { LiveUpdate } from '@dsh-confer/core/wire'
 import * as v from 'valibot'
-import type { Desk } from '../consultation/desk.ts'
 import { countDissenters } from '../discussion/dissent.ts'
 import { headCountOf } from '../discussion/head-count.ts'
-import type { CardDelta, CardView, Sitting } from '../wire.ts'
+import type { Plugin } from '../plugin.ts'
+import type { AdvisorRun, CardDelta, CardView, RunView } from '../wire.ts'
 
-const RECONNECT_MS = 500
+export const ConsultationCard = v.object({ ...CardQuery.entries, consultationId: v.optional(Id) })
 
-export const Id = v.pipe(v.string(), v.maxLength(500))
-const Cursor = v.optional(v.pipe(v.string(), v.maxLength(2000)))
-const CardQuery = v.object({
-  sessionId: Id,
-  callId: Id,
-  since: v.pipe(v.optional(v.string(), '0'), v.maxLength(16), v.digits(), v.transform(Number)),
-  consultationId: v.optional(Id),
-  cursor: Cursor,
-})
-
-export function serveCard(desk: Desk): void {
-  const { routes, archive } = desk
-  routes.get('live', CardQuery, (query) => changesSince(viewOf(desk, archive.find(query)), query.cursor))
-
-  // One event and the end of the response. An EventSource reconnects by itself, and 204 tells it to stop.
-  routes.getRaw('stream', v.object({ sessionId: Id, lastEventId: Cursor }), ({ sessionId, lastEventId }, response) => {
-    const view = viewOf(desk, archive.sittingsOf(sessionId).at(-1))
-    const { cursor, running } = changesSince(view, undefined)
-    const isKnown = cursor === (response.req.headers['last-event-id'] ?? lastEventId)
-    if (!view.sitting || (isKnown && !running)) return void response.writeHead(view.sitting ? 204 : 404).end()
-    response.writeHead(200, { 'content-type': 'text/event-stream; charset=utf-8', 'cache-control': 'no-store' })
-    response.end(`retry: ${RECONNECT_MS}\nid: ${cursor}\n${isKnown ? '' : `data: ${JSON.stringify(view)}\n`}\n`)
-  })
+export function serveCard(plugin: Plugin): void {
+  plugin.routes.get('card', ConsultationCard, (card) => pollCard(plugin, card))
 }
 
-function viewOf({ settings, archive }: Desk, found: Sitting | undefined): CardView {
+export async function pollCard(plugin: Plugin, card: v.InferOutput<typeof ConsultationCard>) {
+  const { runtime, runs } = plugin
+  const { consultationId, callId, since } = card
+  // Any session may resume a consultation, which then stays with the one that began it.
+  const elsewhere = () => (consultationId ? runs.find({ consultationId, callId }, { since })[0] : undefined)
+  const [run] = await runsOfCard(runtime.ctx, runs, card)
+  return changesSince(viewOf(plugin, run ?? elsewhere()), card.cursor)
+}
+
+export function viewOf({ settings, runs, outbox }: Plugin, found: AdvisorRun | undefined): CardView {
   const { theme, showTimestamps, autoExpand } = settings.get().ui
   const look = { theme, showTimestamps, autoExpand }
   if (!found) return { look, messages: [] }
-  const { messages, calls: _calls, ...facts } = found
-  const followedUp = found.status !== 'running' && archive.isFollowedUp(found)
-  return {
-    look,
-    messages,
-    sitting: { ...facts, headCount: headCountOf(found), dissenters: countDissenters(found), followedUp },
+  const { messages, calls: _calls, lastAt: _lastAt, ...facts } = found
+  const { state, consultationId, delivery } = found
+  const run: RunView = {
+    ...facts,
+    headCount: headCountOf(found),
+    dissenters: countDissenters(found),
+    followedUp: state !== 'running' && runs.find({ consultationId }, { limit: 1 })[0]?.id !== found.id,
+    handedOver: state !== 'done' || outbox.isUndelivered(found) ? undefined : delivery ? 'message' : 'result',
   }
+  return { look, messages, run }
 }
 
 /** The cursor has a digest for each message, so a poll carries the bubble that is streaming and not the whole chat. */
-function changesSince({ messages, ...head }: CardView, known = ''): LiveUpdate<CardDelta> {
+export function changesSince({ messages, ...head }: CardView, known = ''): LiveUpdate<CardDelta> {
   const digests = [head, ...messages].map((part) => hash('sha256', JSON.stringify(part), 'base64url').slice(0, 8))
   const cursor = digests.join('.')
-  const running = head.sitting?.status === 'running'
+  const running = head.run?.state === 'running'
   if (cursor === known) return { cursor, running }
 
   const knownDigests = known.split('.')

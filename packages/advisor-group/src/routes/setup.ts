@@ -4,28 +4,28 @@ import { NO_INPUT, RouteError, valueOrRefuse } from '@dsh-confer/core/web'
 import { DIRECT_PROVIDER, listModels, PRESETS, Probe, testConnection } from '@dsh-confer/providers'
 import * as v from 'valibot'
 import { starterPanel } from '../config/starter-panel.ts'
-import type { Desk } from '../consultation/desk.ts'
+import type { Plugin } from '../plugin.ts'
 import { readSamples } from '../store/samples.ts'
 import type { ProvidersView } from '../wire.ts'
 import { saveSettings } from './settings.ts'
 
 /** What the settings page needs beside the form. */
-export function serveSetup(desk: Desk): void {
-  const { routes, runtime, router, settings } = desk
+export function serveSetup(plugin: Plugin): void {
+  const { routes, runtime, router, settings } = plugin
   const probing = () => ({ runtime, router, saved: settings.get().advisors })
 
   for (const method of ['get', 'post'] as const) {
     routes[method]('models', Probe, async (probe) => ({ models: probed(await listModels(probe, probing())) }))
     routes[method]('test-connection', Probe, async (probe) => probed(await testConnection(probe, probing())))
   }
-  routes.get('providers', NO_INPUT, () => providersView(desk))
-  routes.get('shadow', NO_INPUT, () => valueOrRefuse(readSamples(desk.store)))
+  routes.get('providers', NO_INPUT, () => providersView(plugin))
+  routes.get('shadow', NO_INPUT, () => valueOrRefuse(readSamples(plugin.runs.store)))
 
   routes.post('starter-panel', v.object({ language: v.optional(v.picklist(['en', 'zh']), 'en') }), async (body) => {
     const advisors = starterPanel(await listHostModels(runtime.ctx), body.language)
     if (advisors.length === 0) throw new RouteError(409, 'The host lists no models. Add one under Models first.')
     if (settings.get().advisors.length > 0) throw new RouteError(409, 'There are advisors already.')
-    await saveSettings(desk, [{ path: ['advisors'], value: advisors }])
+    await saveSettings(plugin, [{ path: ['advisors'], value: advisors }])
     return { count: advisors.length }
   })
 }
@@ -36,7 +36,7 @@ function probed<T>(outcome: Outcome<T>): T {
   return outcome.value
 }
 
-function providersView({ runtime }: Desk): ProvidersView {
+function providersView({ runtime }: Plugin): ProvidersView {
   const routes = runtime.ctx.llm.listProviders().filter(({ id }) => id !== DIRECT_PROVIDER)
   return {
     providers: routes.map(({ id, name }) => ({ id, name })),

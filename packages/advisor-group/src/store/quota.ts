@@ -17,10 +17,10 @@ export class Quota {
   }
 
   /** Counts one consultation, if there is room. The check and the count are one step across processes. */
-  take({ enabled, maxPerDay }: Config['quota']): boolean {
+  async take({ enabled, maxPerDay }: Config['quota']): Promise<boolean> {
     const day = today()
     const hasRoom = (stored: number) => !enabled || stored + this.#unsavedOn(day) < maxPerDay
-    const taken = this.#store.write((database) => {
+    const taken = await this.#store.write((database) => {
       const stored = this.#stored(database, day)
       if (!hasRoom(stored)) return false
       database.prepare('INSERT OR REPLACE INTO quota VALUES (?, ?)').run(day, stored + 1)

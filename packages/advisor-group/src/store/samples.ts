@@ -8,7 +8,7 @@ const QUESTION_KEPT = 200
 /** Notes one decision of the classifier, for tuning its thresholds. Nothing reads it back to decide anything. */
 export function recordSample(store: Store, sample: Omit<ShadowSample, 'at'>): void {
   const body = JSON.stringify({ ...sample, question: sample.question.slice(0, QUESTION_KEPT).toWellFormed() })
-  store.write((database) => {
+  store.queue((database) => {
     const { lastInsertRowid } = database.prepare('INSERT INTO samples (at, body) VALUES (?, ?)').run(Date.now(), body)
     database.prepare('DELETE FROM samples WHERE id <= ?').run(Number(lastInsertRowid) - SAMPLES_KEPT)
   })

@@ -1,8 +1,9 @@
-import { defineTool, type ToolDefinition } from '@dsh-confer/core/host'
+import { defineTool, shape, type ToolDefinition } from '@dsh-confer/core/host'
 import { admit, LIMITS } from '../consultation/admit.ts'
-import type { Desk } from '../consultation/desk.ts'
+import { startDiscussion } from '../consultation/discuss.ts'
 import { skip, type Skip } from '../consultation/skip.ts'
 import { reportOf } from '../discussion/report.ts'
+import type { Plugin } from '../plugin.ts'
 
 export const ASK_ADVISORS = 'ask_advisors'
 
@@ -12,7 +13,8 @@ const DESCRIPTION =
   'settle it. Use it when the user writes @advisors or @顾问群, for high-risk or specialist questions, or when you ' +
   'are unsure. It is slow and costs several model calls, so not for routine work. Advisors cannot see this conversation.'
 
-export function askAdvisorsTool(desk: Desk): ToolDefinition {
+export function askAdvisorsTool(plugin: Plugin): ToolDefinition {
+  const { text, flag, object } = shape
   return defineTool({
     name: ASK_ADVISORS,
     description: DESCRIPTION,
@@ -34,16 +36,12 @@ export function askAdvisorsTool(desk: Desk): ToolDefinition {
       followUp: { type: 'string', description: 'With sessionId: the question for one more round.' },
     },
     output: {
-      schema: {
-        type: 'object',
-        additionalProperties: false,
-        properties: {
-          sessionId: { type: 'string', required: true },
-          advice: { type: 'string', required: true },
-          skipped: { type: 'boolean' },
-          reason: { type: 'string' },
-        },
-      },
+      schema: object({
+        sessionId: { ...text, required: true },
+        advice: { ...text, required: true },
+        skipped: flag,
+        reason: text,
+      }),
       render: (_args, { advice, reason }) => [
         { type: 'text', text: reason ? `Not consulted (${reason}). ${advice}` : advice },
       ],
@@ -51,12 +49,10 @@ export function askAdvisorsTool(desk: Desk): ToolDefinition {
     },
     async execute(args, { agent, callId, signal }) {
       if (!agent) throw new Error(`${ASK_ADVISORS} needs an agent to advise.`)
-      const admitted = await admit(desk, args, { session: agent.session, callId, signal })
+      const admitted = await admit(plugin, args, { session: agent.session, callId, signal })
       if ('reason' in admitted) return skipped(admitted)
-      const sitting = await desk.runner.start(admitted, { agent, handOver: 'result', signal })
-      return sitting
-        ? { sessionId: sitting.consultationId, advice: reportOf(sitting) }
-        : skipped(skip('session-running'))
+      const run = await (await startDiscussion(plugin, admitted, { agent, signal }))?.ended
+      return run ? { sessionId: run.consultationId, advice: reportOf(run) } : skipped(skip('session-running'))
     },
   })
 }

@@ -2,7 +2,8 @@ import { eventsOf, type CommandDefinition } from '@dsh-confer/core/host'
 import { clip } from '@dsh-confer/core/text'
 import { stepsNewestFirst, type Step } from '@dsh-confer/core/turn'
 import { admit } from '../consultation/admit.ts'
-import type { Desk } from '../consultation/desk.ts'
+import { startDiscussion } from '../consultation/discuss.ts'
+import type { Plugin } from '../plugin.ts'
 import { showSession } from './show-session.ts'
 
 const RECENT_TURNS = 2
@@ -10,7 +11,7 @@ const STEPS_READ = 100
 const MESSAGE_LIMIT = 3000
 
 /** `/advisors <question>` consults at once. It returns while the advisors talk, and the Primary then gets the report. */
-export function advisorsCommand(desk: Desk): CommandDefinition {
+export function advisorsCommand(plugin: Plugin): CommandDefinition {
   return {
     name: 'advisors',
     description: 'Ask the advisor group a question',
@@ -19,11 +20,15 @@ export function advisorsCommand(desk: Desk): CommandDefinition {
       if (!question.trim()) return { kind: 'error', text: 'Write a question after /advisors.' }
       const { session } = agent
       const context = recentConversation(stepsNewestFirst(eventsOf(session)))
-      const admitted = await admit(desk, { question, context }, { session, callId: commandId, signal, byCommand: true })
+      const admitted = await admit(
+        plugin,
+        { question, context },
+        { session, callId: commandId, signal, byCommand: true },
+      )
       if ('reason' in admitted)
         return { kind: 'error', text: `Not consulted (${admitted.reason}). ${admitted.message}` }
-      showSession(desk.runtime, agent)
-      void desk.runner.start(admitted, { agent, handOver: 'message' })
+      showSession(plugin.runtime, agent)
+      await startDiscussion(plugin, admitted, { agent, delivery: 'due' })
       return { kind: 'success', text: `Asked ${admitted.seats.map(({ name }) => name).join(', ')}.` }
     },
   }

@@ -1,4 +1,4 @@
-import { defineTool, type ToolDefinition } from '@dsh-confer/core/host'
+import { defineTool, shape, type ToolDefinition } from '@dsh-confer/core/host'
 import type { Settings } from '@dsh-confer/core/settings'
 import type { Config } from '../config/config.ts'
 
@@ -8,11 +8,7 @@ export function toggleTool(settings: Settings<Config>): ToolDefinition {
     description: 'Switch the advisor group on or off for every session, and save that. Only when the user asks.',
     parameters: { enabled: { type: 'boolean', description: 'Omit to flip it.' } },
     output: {
-      schema: {
-        type: 'object',
-        additionalProperties: false,
-        properties: { enabled: { type: 'boolean', required: true } },
-      },
+      schema: shape.object({ enabled: { type: 'boolean', required: true } }),
       render: (_args, { enabled }) => [{ type: 'text', text: `The advisor group is ${enabled ? 'on' : 'off'}.` }],
     },
     async execute({ enabled = !settings.get().enabled }) {

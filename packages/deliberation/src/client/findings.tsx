@@ -1,6 +1,6 @@
 import type { Finding, FindingKind, QuoteOrigin } from '@dsh-confer/core/wire'
 import { Badge, Icon, Markdown } from '@dsh-confer/ui'
-import type { Branch } from '../types.ts'
+import type { Branch } from '../wire.ts'
 import { useText } from './text.ts'
 
 export const MOST_PRESSING_FIRST: FindingKind[] = [

@@ -1,5 +1,5 @@
 import { Badge, Elapsed, formatTokens, SessionLink, Spinner } from '@dsh-confer/ui'
-import type { Branch } from '../types.ts'
+import type { Branch } from '../wire.ts'
 import { useFindingCount, useText } from './text.ts'
 
 export function Lane({ branch, parentId, named }: { branch: Branch; parentId: string; named: boolean }) {

@@ -1,5 +1,5 @@
 import { Markdown, MessageRow, RunLine, type LineProps, type MessageProps, type ToolCardProps } from '@dsh-confer/ui'
-import type { Branch } from '../types.ts'
+import type { Branch } from '../wire.ts'
 import { ToolCard, useBranches } from './cards.tsx'
 import { MOST_PRESSING_FIRST } from './findings.tsx'
 import { useFindingCount, useText } from './text.ts'

@@ -1,20 +1,20 @@
-import { DockBar, Elapsed, Mark, Notice, Spinner, useLive } from '@dsh-confer/ui'
+import { DockBar, Elapsed, Mark, Notice, Spinner, useLive, useWatch } from '@dsh-confer/ui'
 import type { AnswerMarkProps, SessionProps } from '@dsh-confer/ui'
-import { useEffect } from 'preact/hooks'
-import type { Reviews, ReviewSummary } from '../types.ts'
+import type { Reviews, ReviewSummary } from '../wire.ts'
 import { useNotes } from './lines.tsx'
 import { CancelButton, RunView, useRun, type RunAddress } from './run-view.tsx'
 import { useFindingCount, useText } from './text.ts'
+
+const WATCH_MS = 500
 
 const reviewsPath = (sessionId: string) => `reviews?${new URLSearchParams({ sessionId })}`
 
 /** Says why a Turn that has its answer has not ended. */
 export function ReviewDock({ sessionId, sessionRunning }: SessionProps) {
   const t = useText()
-  const { value, running, refresh } = useLive<Reviews>(reviewsPath(sessionId))
-  // With automatic review off, a Turn costs one request at each end, to see whether it still is.
-  useLive<Reviews>(reviewsPath(sessionId), { active: sessionRunning && value?.enabled === true })
-  useEffect(refresh, [sessionRunning])
+  const live = useLive<Reviews>(reviewsPath(sessionId))
+  const { value, running } = live
+  useWatch(live, sessionRunning, value?.enabled ? WATCH_MS : undefined)
 
   const review = running && value?.reviews.find(({ state }) => state === 'running')
   if (!review) return null
@@ -77,7 +77,7 @@ function Review(address: RunAddress) {
   return (
     <>
       {run && <RunView sessionId={address.sessionId} branches={run.branches} />}
-      {run?.delivery && <div class="cf-hint">{t(run.delivery === 'sent' ? 'sentNow' : 'observed')}</div>}
+      {run?.delivery && <div class="cf-hint">{t(run.delivery)}</div>}
       {run === null && <Notice>{t('noRecord')}</Notice>}
       {failure && <Notice tone="error">{failure.error}</Notice>}
     </>

@@ -1,5 +1,5 @@
 import { Button, useApi, useLive } from '@dsh-confer/ui'
-import type { Branch, Run } from '../types.ts'
+import type { Branch, RunView as View } from '../wire.ts'
 import { Findings } from './findings.tsx'
 import { Lane } from './lane.tsx'
 import { useText } from './text.ts'
@@ -7,11 +7,14 @@ import { useText } from './text.ts'
 export interface RunAddress {
   sessionId: string
   id: string
+  /** When a tool call ran, as its id may not be its own. */
+  since?: string
+  until?: string
 }
 
 /** The value is `null` if the server knows no such run. Without an address, nothing is asked. */
 export function useRun(address: RunAddress | undefined, active = false) {
-  return useLive<Run | null>(address && `run?${new URLSearchParams({ ...address })}`, { active })
+  return useLive<View | null>(address && `run?${new URLSearchParams({ ...address })}`, { active })
 }
 
 /** `named` shows the labels that the Primary gave its branches. */

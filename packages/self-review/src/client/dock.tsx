@@ -1,14 +1,17 @@
 import { Button, Dialog, DockBar, Elapsed, Loaded, Markdown, Spinner } from '@dsh-confer/ui'
-import { useApi, useLanguage, useLive, type SessionProps } from '@dsh-confer/ui'
+import { useApi, useLanguage, useLive, useWatch, type SessionProps } from '@dsh-confer/ui'
 import { useState } from 'preact/hooks'
 import type { SessionView, UndeliveredView } from '../wire.ts'
 import { useText } from './text.ts'
+
+const WATCH_MS = 500
 
 export function Dock({ sessionId, sessionRunning }: SessionProps) {
   const t = useText()
   const api = useApi()
   const query = new URLSearchParams({ sessionId })
-  const live = useLive<SessionView>(`live?${query}`, { active: sessionRunning })
+  const live = useLive<SessionView>(`live?${query}`)
+  useWatch(live, sessionRunning, live.value?.mayHold ? WATCH_MS : undefined)
   const [reading, setReading] = useState(false)
   const [error, setError] = useState<string>()
 

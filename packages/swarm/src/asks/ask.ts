@@ -1,45 +1,63 @@
-import { currentRoute, type Agent, type Sandbox } from '@dsh-confer/core/host'
-import { maskSecrets } from '@dsh-confer/core/text'
-import type { AskView, ErrorCode } from '../wire.ts'
+import type { Agent, Sandbox } from '@dsh-confer/core/host'
+import type { Ending as RunEnding } from '@dsh-confer/core/runs'
+import type { Run } from '@dsh-confer/core/wire'
+import type { AskFacts, AskView, ErrorCode } from '../wire.ts'
 
-export interface Ask extends AskView {
-  /** The host process that follows the ask. */
-  pid: number
+/** One question to one target. Its session is the asker. */
+export interface Ask extends Run, AskFacts {
+  failure?: { cause: ErrorCode; message: string }
   deadline: number
   /** The asker's authority when it asked, and then the target's. An answer posted back carries both. */
   sandboxes: Sandbox[]
   answerMessageId?: string
-  /** The tool call that made it. Older records have none. */
-  callId?: string
 }
 
-export type Ending = Pick<Ask, 'note' | 'partial'> &
-  ({ state: 'done' } | { state: 'timeout' | 'error' | 'interrupted'; error: ErrorCode; note: string })
+export type Ending = RunEnding<Ask>
 
-/** One question on its way to one target. */
-export interface Errand {
+/** An ask on its way, with all that is not stored of it. */
+export interface OpenAsk {
   ask: Ask
   asker: Agent
   question: string
   context: string
-  /** Records progress. It does nothing once the ask has settled. */
+  /** Records progress. It does nothing once the ask has ended. */
   update(change: Partial<Ask>): void
 }
 
-export function failure(error: ErrorCode, note: string): Ending {
-  return { state: 'error', error, note }
-}
+export const failure = (cause: ErrorCode, message: string): Ending => ({ state: 'failed', failure: { cause, message } })
+export const stopped = (cause: ErrorCode, message: string): Ending => ({
+  state: 'stopped',
+  failure: { cause, message },
+})
 
-export function interruption(error: ErrorCode, note: string): Ending {
-  return { state: 'interrupted', error, note }
-}
-
-/** Text that crosses from one provider to another has its credentials masked. Otherwise it stays exact. */
-export function maskerBetween(asker: Agent, targetProvider: string | undefined): (text: string) => string {
-  return currentRoute(asker.session)?.provider === targetProvider ? (text) => text : maskSecrets
-}
+const HOST_STOPPED = { cause: 'host-stopped', message: 'The host stopped before the answer came.' } as const
+const STATES = {
+  running: 'waiting',
+  done: 'done',
+  failed: 'error',
+  stopped: 'interrupted',
+  interrupted: 'interrupted',
+} as const
 
 export function viewOfAsk(ask: Ask): AskView {
-  const { pid: _pid, deadline: _deadline, sandboxes: _sandboxes, answerMessageId: _id, callId: _callId, ...view } = ask
-  return view
+  const { id, sessionId, state, startedAt, lastAt, delivery, failure: cause, ...rest } = ask
+  const {
+    turn: _turn,
+    calls: _calls,
+    deadline: _deadline,
+    sandboxes: _sandboxes,
+    answerMessageId: _id,
+    ...facts
+  } = rest
+  const why = cause ?? (state === 'interrupted' ? HOST_STOPPED : undefined)
+  return {
+    ...facts,
+    askId: id,
+    askerId: sessionId,
+    state: why?.cause === 'timeout' ? 'timeout' : STATES[state],
+    createdAt: startedAt,
+    error: why?.cause,
+    note: [ask.note, why?.message].filter(Boolean).join(' ') || undefined,
+    ...(state !== 'running' && { settledAt: lastAt, postBack: delivery === 'delivered' ? 'posted' : delivery }),
+  }
 }

@@ -1,12 +1,13 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { textOf, type Agent, type MessageId, type SessionEvent, type TurnEndReason } from '@dsh-confer/core/host'
+import { isFromHuman, textOf } from '@dsh-confer/core/host'
+import type { Agent, MessageId, SessionEvent, TurnEndReason } from '@dsh-confer/core/host'
 import { clip, maskSecrets } from '@dsh-confer/core/text'
-import { failure, interruption, type Ending } from './ask.ts'
+import { failure, stopped, type Ending } from './ask.ts'
 
 const ERROR_LIMIT = 500
-const STOPPED = interruption('stopped', 'That session was stopped before it finished answering.')
-const NEVER_TAKEN = interruption('stopped', 'That session stopped before it took the question.')
-const REMOVED = interruption('withdrawn', "The question was removed from that session's queue.")
+const STOPPED = stopped('stopped', 'That session was stopped before it finished answering.')
+const NEVER_TAKEN = stopped('stopped', 'That session stopped before it took the question.')
+const REMOVED = stopped('withdrawn', "The question was removed from that session's queue.")
 const JOINED = 'Its own user also wrote during that turn, so the answer may cover more than the question.'
 const EDITED = 'Its own user edited the question while it was queued.'
 const STEERED = 'Its own user moved the question into a running turn, so the answer may cover more than the question.'
@@ -51,7 +52,7 @@ export function followTurn(ctx: Context, { target, messageId, signal, onTaken, o
       if (text === '') return
       said.push(text)
       onText(said.join('\n\n'), id)
-    } else if (event.type === 'user/message' && event.data.source.kind === 'user') {
+    } else if (event.type === 'user/message' && isFromHuman(event.data)) {
       // What follows a finished answer is a reply to the human.
       if (answered) end({ state: 'done', note })
       else note = JOINED
@@ -103,7 +104,7 @@ export function followTurn(ctx: Context, { target, messageId, signal, onTaken, o
   return promise
 }
 
-/** Nobody chose a failure, so unlike Stop it is an error, which a detached ask posts back. */
+/** Nobody chose a failure, so unlike Stop it is an error. */
 function endingBehind({ kind }: TurnEndReason): Ending {
   if (kind !== 'error' && kind !== 'blocked') return NEVER_TAKEN
   return failure('delivery-failed', 'The turn ahead of the question failed, so that session never took it. Ask again.')

@@ -1,14 +1,11 @@
-import { callModel, type ModelCall, type ModelResult } from '@dsh-confer/core/calls'
-import { currentRoute, loggedSandbox, readSessionHistory, readSessionLog, toolResultOf } from '@dsh-confer/core/host'
-import type { EpochHeader, Message, SessionEvent } from '@dsh-confer/core/host'
+import { callModel, maskFor, type ModelCall, type ModelResult } from '@dsh-confer/core/calls'
+import { currentRoute, lastRequestOf, loggedSandbox } from '@dsh-confer/core/host'
+import { readSessionHistory, readSessionLog, toolResultOf } from '@dsh-confer/core/host'
+import type { Message } from '@dsh-confer/core/host'
 import type { Runtime } from '@dsh-confer/core/plugin'
 import { chargeOf } from '@dsh-confer/core/runs'
-import { failure, maskerBetween, type Ending, type Errand } from './ask.ts'
+import { failure, type Ending, type OpenAsk } from './ask.ts'
 import { questionForCopy } from './wording.ts'
-
-export function lastRequestOf(events: readonly SessionEvent[]): EpochHeader | undefined {
-  return events.findLast((event) => event.type === 'request/header')?.data.header
-}
 
 /** Providers refuse a tool call that has no result, which is where a busy session's history ends. */
 function withoutOpenCalls(history: readonly Message[]): readonly Message[] {
@@ -19,8 +16,8 @@ function withoutOpenCalls(history: readonly Message[]): readonly Message[] {
 }
 
 /** Repeats the target's own request with the question added, so its cached prefix serves and its log is untouched. */
-export async function askACopy(runtime: Runtime, errand: Errand, signal: AbortSignal): Promise<Ending> {
-  const { ask, asker, update } = errand
+export async function askACopy(runtime: Runtime, open: OpenAsk, signal: AbortSignal): Promise<Ending> {
+  const { ask, asker, update } = open
   const log = await readSessionLog(runtime.ctx, ask.targetSessionId, signal)
   const request = lastRequestOf(log.events)
   if (!request) return failure('delivery-failed', 'That session has no history to answer from.')
@@ -28,17 +25,18 @@ export async function askACopy(runtime: Runtime, errand: Errand, signal: AbortSi
   const prefix = { system: request.system, messages }
 
   const { provider, model, reasoningEffort, temperature, maxTokens } = request.config
-  const mask = maskerBetween(asker, provider)
+  const knownTo = currentRoute(asker.session)?.provider
+  const mask = maskFor(provider, knownTo)
   const now = Date.now()
   update({ deliveredAt: now, takenAt: now, sandboxes: [...ask.sandboxes, loggedSandbox(runtime.ctx, log)] })
 
   let streamed = ''
   const call: ModelCall = {
     purpose: 'ask-copy',
-    chargeTo: chargeOf(asker.session),
+    chargeTo: chargeOf(asker.session, ask),
     route: { provider, model, reasoningEffort },
-    prompt: questionForCopy({ from: ask.askerName, question: errand.question, context: errand.context }),
-    knownTo: currentRoute(asker.session)?.provider,
+    prompt: questionForCopy({ from: ask.askerName, question: open.question, context: open.context }),
+    knownTo,
     temperature,
     maxTokens,
     // The ask's own deadline comes first, and is the one that is reported.

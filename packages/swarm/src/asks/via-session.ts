@@ -1,16 +1,17 @@
 import type { Context } from '@deepseek-ai/cordis'
+import { maskFor } from '@dsh-confer/core/calls'
 import { currentRoute, injectedMessage, sandboxOf, wakeSession } from '@dsh-confer/core/host'
 import { messageOf } from '@dsh-confer/core/outcome'
 import { firstLine } from '@dsh-confer/core/text'
 import { PLUGIN, type PeerMark } from '../authority/peer-mark.ts'
 import { allowsMore } from '../authority/sandbox.ts'
-import { failure, maskerBetween, type Ending, type Errand } from './ask.ts'
+import { failure, type Ending, type OpenAsk } from './ask.ts'
 import { followTurn } from './follow-turn.ts'
 import { questionForSession, rowSummary } from './wording.ts'
 
 /** Queues the question as a Turn of its own in the target, waking the target if it is cold. */
-export async function askTheSession(ctx: Context, errand: Errand, signal: AbortSignal): Promise<Ending> {
-  const { ask, update } = errand
+export async function askTheSession(ctx: Context, open: OpenAsk, signal: AbortSignal): Promise<Ending> {
+  const { ask, update } = open
   const woken = await wakeSession(ctx, ask.targetSessionId, signal)
   signal.throwIfAborted()
   if (!woken.ok) return failure('delivery-failed', `${woken.failure.message} Try via "copy", which wakes nobody.`)
@@ -18,8 +19,8 @@ export async function askTheSession(ctx: Context, errand: Errand, signal: AbortS
   const target = woken.value
   const sandbox = sandboxOf(ctx, target.session)
   const readOnly = ask.sandboxes.some((sender) => allowsMore(sandbox, sender))
-  const mask = maskerBetween(errand.asker, currentRoute(target.session)?.provider)
-  const asked = { from: mask(ask.askerName), question: mask(errand.question), context: mask(errand.context) }
+  const mask = maskFor(currentRoute(target.session)?.provider, currentRoute(open.asker.session)?.provider)
+  const asked = { from: mask(ask.askerName), question: mask(open.question), context: mask(open.context) }
   const message = injectedMessage(target.session.header, {
     plugin: PLUGIN,
     form: 'notice',
@@ -28,7 +29,7 @@ export async function askTheSession(ctx: Context, errand: Errand, signal: AbortS
     request: [asked.context, asked.question].filter(Boolean).join('\n\n'),
     data: {
       kind: 'question',
-      askIds: [ask.askId],
+      askIds: [ask.id],
       hop: ask.hop,
       sandboxes: ask.sandboxes,
       senders: [{ name: asked.from, line: firstLine(asked.question) }],

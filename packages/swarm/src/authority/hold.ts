@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { readOnlyTools } from '@dsh-confer/core/calls'
-import { eventsOf, liveAgent, sandboxOf, type Agent, type Sandbox, type ToolExecution } from '@dsh-confer/core/host'
+import { eventsOf, liveAgent, ownerOf, sandboxOf } from '@dsh-confer/core/host'
+import type { Agent, Sandbox, ToolExecution } from '@dsh-confer/core/host'
 import { marksOfLatestTurn, peerMarkOf } from './peer-mark.ts'
 import { allowsMore } from './sandbox.ts'
 
@@ -51,8 +52,8 @@ export function holdPeerTurns(ctx: Context): void {
 
   // The held model can start no child, but a plugin can start one for it.
   ctx.on('agent/created', ({ agent }) => {
-    const { origin, parentSession } = agent.session.header
-    const parent = origin === 'subagent' && parentSession ? liveAgent(ctx, parentSession) : undefined
+    const owner = ownerOf(ctx, agent.session)
+    const parent = owner && liveAgent(ctx, owner.id)
     if (parent && isHeld(parent)) agent.ctx.tools.guard(refuseWrites)
   })
 }

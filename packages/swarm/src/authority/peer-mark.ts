@@ -1,4 +1,4 @@
-import { markOf, type Message, type Sandbox, type SessionEvent } from '@dsh-confer/core/host'
+import { isFromHuman, markOf, type Message, type Sandbox, type SessionEvent } from '@dsh-confer/core/host'
 import type { PeerNote } from '../wire.ts'
 
 export const PLUGIN = 'swarm'
@@ -25,7 +25,7 @@ export function marksOfLatestTurn(events: readonly SessionEvent[]): PeerMark[] {
 /** Where a new ask stands in its chain. Only a human starts the count again: an answer posted back does not. */
 export function lineageOf(events: readonly SessionEvent[]): { hop: number; parentAskId?: string } {
   const cause = events.findLast(
-    (event) => event.type === 'user/message' && (event.data.source.kind === 'user' || peerMarkOf(event.data)),
+    (event) => event.type === 'user/message' && (isFromHuman(event.data) || peerMarkOf(event.data)),
   )
   const mark = cause?.type === 'user/message' ? peerMarkOf(cause.data) : undefined
   return mark ? { hop: mark.hop + 1, parentAskId: mark.askIds[0] } : { hop: 0 }

@@ -1,5 +1,5 @@
-import { Badge, DockBar, SessionLink, Spinner, useLive, type AnswerMarkProps, type SessionProps } from '@dsh-confer/ui'
-import { useEffect } from 'preact/hooks'
+import { Badge, DockBar, SessionLink, Spinner, useLive, useWatch } from '@dsh-confer/ui'
+import type { AnswerMarkProps, SessionProps } from '@dsh-confer/ui'
 import type { Incoming } from '../wire.ts'
 import { useText } from './text.ts'
 
@@ -10,16 +10,11 @@ const useIncoming = (sessionId: string) => useLive<Incoming[]>(`incoming?${new U
 /** Says who the session is working for, while that is not its user. */
 export function AskedByStrip({ sessionId, sessionRunning }: SessionProps) {
   const t = useText()
-  const { value = [], refresh } = useIncoming(sessionId)
+  const live = useIncoming(sessionId)
   // A question can queue behind a running Turn unannounced. That is rare, so look seldom until there is one.
-  useEffect(() => {
-    if (!sessionRunning) return undefined
-    refresh()
-    const timer = setInterval(refresh, LOOK_AGAIN_MS)
-    return () => clearInterval(timer)
-  }, [sessionRunning, refresh])
+  useWatch(live, sessionRunning, LOOK_AGAIN_MS)
 
-  const ask = value.find(({ waiting }) => waiting)
+  const ask = live.value?.find(({ waiting }) => waiting)
   if (!ask) return null
   return (
     <DockBar>

@@ -1,16 +1,14 @@
-import { useLive, type ToolCardProps } from '@dsh-confer/ui'
+import { timesOf, useLive, type ToolCardProps } from '@dsh-confer/ui'
 import { useEffect, useRef } from 'preact/hooks'
 import type { AskView, CardMeta } from '../wire.ts'
 
 /** Where newer news than the tool's result is to be had, if anywhere. */
-function livePath({ toolName, sessionId, callId, startedAt = 0, result }: ToolCardProps, meta?: CardMeta) {
+function livePath(call: ToolCardProps, meta?: CardMeta) {
+  const { toolName, sessionId, callId } = call
   // What `ask_result` saw is part of the conversation, so it stays as it was.
   if (toolName === 'ask_result') return undefined
   // The call still runs, or Stop or a crash has taken its result.
-  if (!meta) {
-    const times = { since: String(startedAt), ...(result && { until: String(result.endedAt) }) }
-    return `call?${new URLSearchParams({ sessionId, callId, ...times })}`
-  }
+  if (!meta) return `call?${new URLSearchParams({ sessionId, callId, ...timesOf(call) })}`
   const open = meta.asks?.find(({ state }) => state === 'waiting')
   return open && `batch?${new URLSearchParams({ batchId: open.batchId })}`
 }

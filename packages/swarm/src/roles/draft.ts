@@ -1,12 +1,11 @@
 import { callModel, readModelJson } from '@dsh-confer/core/calls'
-import { readSessionLog, type SessionLog } from '@dsh-confer/core/host'
+import { lastRequestOf, readSessionLog, titleOf, type SessionLog } from '@dsh-confer/core/host'
 import { failed, succeeded, withDeadline, type Outcome } from '@dsh-confer/core/outcome'
 import { clip, fence, maskSecrets } from '@dsh-confer/core/text'
 import * as v from 'valibot'
-import { lastRequestOf } from '../asks/via-copy.ts'
+import type { Plugin } from '../plugin.ts'
 import { fold, folderOf, isAskable } from '../sessions/entry.ts'
-import { conversationOf, titleOf } from '../sessions/summary.ts'
-import type { Swarm } from '../swarm.ts'
+import { conversationOf } from '../sessions/summary.ts'
 import type { Role } from '../wire.ts'
 import { ROLE_LIMITS } from './roles.ts'
 
@@ -31,7 +30,7 @@ const Draft = v.object({
 })
 
 /** Proposes roles for the most recent sessions that have none, on the model of the latest. It saves nothing. */
-export async function draftRoles({ runtime, roster, roles }: Swarm): Promise<Outcome<Role[]>> {
+export async function draftRoles({ runtime, roster, roles }: Plugin): Promise<Outcome<Role[]>> {
   const survey = await roster.survey()
   if (!survey.ok) return survey
   const unnamed = survey.value.entries.filter((entry) => isAskable(entry) && !entry.roleName).slice(0, DRAFTS)
@@ -57,7 +56,7 @@ export async function draftRoles({ runtime, roster, roles }: Swarm): Promise<Out
 function describe({ header, events }: SessionLog, index: number): string {
   const said = conversationOf(events)
   const ends = [said[0]?.text, said.at(-1)?.text].map((part = '') => clip(maskSecrets(part), SAMPLE_CHARACTERS / 2))
-  const title = maskSecrets(titleOf(events) ?? '')
+  const title = titleOf(events) ?? ''
   return fence('session', ends.join('\n'), { number: index + 1, title, folder: folderOf(header.cwd) ?? '' })
 }
 

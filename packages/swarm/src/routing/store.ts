@@ -43,7 +43,7 @@ export class IndexStore {
   readonly #statements = new Map<string, StatementSync>()
 
   constructor(file: string) {
-    this.#database = openDatabase(file, { migrations: MIGRATIONS })
+    this.#database = openDatabase(file, { migrations: MIGRATIONS }, 2000)
   }
 
   list(): IndexedSession[] {

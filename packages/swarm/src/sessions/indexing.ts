@@ -1,9 +1,10 @@
-import { archivedSessionIds, storagePath, type SessionHeader } from '@dsh-confer/core/host'
+import { archivedSessionIds, isSubagent, isTitleEvent, storagePath, titleOf } from '@dsh-confer/core/host'
+import type { SessionHeader } from '@dsh-confer/core/host'
 import { createRouter, type ListedSession, type Router, type SessionSource } from '../routing/index.ts'
-import type { Swarm } from '../swarm.ts'
-import { conversationOf, titleOf } from './summary.ts'
+import type { Roster, RosterParts } from './roster.ts'
+import { conversationOf } from './summary.ts'
 
-type Parts = Pick<Swarm, 'runtime' | 'settings' | 'roles' | 'roster'>
+type Parts = Omit<RosterParts, 'store'> & { roster: Roster }
 
 /** A router over this home's sessions, told of whatever may change them. */
 export function keepIndexed(parts: Parts): Router {
@@ -15,8 +16,8 @@ export function keepIndexed(parts: Parts): Router {
   router.changed()
   settings.onChange(() => router.changed())
   ctx.on('session/event', (session, event) => {
-    const changesIndex = event.type === 'turn/end' || (event.type as string) === 'session/title'
-    if (changesIndex && session.header.origin !== 'subagent' && isIndexing(parts)) router.changed(session.id)
+    const changesIndex = event.type === 'turn/end' || isTitleEvent(event)
+    if (changesIndex && !isSubagent(session.header) && isIndexing(parts)) router.changed(session.id)
   })
   return router
 }
@@ -43,8 +44,8 @@ function hostSource(parts: Parts): SessionSource {
       const cards = roles.all()
       const listed = new Map<string, ListedSession>()
       const headers = [...stored.values(), ...runtime.ctx.sessions.list()].map(({ header }) => header)
-      for (const { id, origin } of headers.toSorted(forksLast)) {
-        if (origin === 'subagent' || archived.has(id)) continue
+      for (const { id } of headers.filter((header) => !isSubagent(header)).toSorted(forksLast)) {
+        if (archived.has(id)) continue
         listed.set(id, { id, revision: stored.get(id)?.revision, duty: cards.get(id)?.duty })
       }
       return [...listed.values()]

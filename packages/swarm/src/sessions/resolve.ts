@@ -1,6 +1,6 @@
-import { refusal } from '../refusal.ts'
 import type { Refusal } from '../wire.ts'
 import { fold, folderOf, isAskable, type SessionEntry } from './entry.ts'
+import { refusal } from './refusal.ts'
 import type { Survey } from './roster.ts'
 
 export type Resolution =

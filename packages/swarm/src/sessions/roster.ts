@@ -1,13 +1,18 @@
 import { setImmediate } from 'node:timers/promises'
-import { archivedSessionIds, eventsOf, listStoredSessions, liveAgent, readSessionLog } from '@dsh-confer/core/host'
+import { archivedSessionIds, eventsOf, isSubagent, listStoredSessions } from '@dsh-confer/core/host'
+import { liveAgent, readSessionLog, titleOf } from '@dsh-confer/core/host'
 import type { Session, SessionHeader, SessionLog, StoredSession } from '@dsh-confer/core/host'
 import { withDeadline, type Outcome } from '@dsh-confer/core/outcome'
-import type { Swarm } from '../swarm.ts'
+import type { PluginParts } from '@dsh-confer/core/plugin'
+import type { Store } from '@dsh-confer/core/store'
+import { maskSecrets } from '@dsh-confer/core/text'
+import type { SwarmConfig } from '../config.ts'
+import type { Roles } from '../roles/roles.ts'
 import type { Role } from '../wire.ts'
 import { activeFirst, isExcluded, nameOf, type SessionEntry } from './entry.ts'
 import { privateElsewhere, type ForeignRule } from './private-elsewhere.ts'
 import { Summaries } from './summaries.ts'
-import { summarise, titleOf, type Summary } from './summary.ts'
+import { summarise, type Summary } from './summary.ts'
 
 const TIMEOUT_MS = 60_000
 /** How long one call spends on logs that it has not seen. The next call, or the indexer, reads on. */
@@ -34,17 +39,17 @@ export interface SurveyOptions {
   listingAgeMs?: number
 }
 
-type Parts = Pick<Swarm, 'runtime' | 'settings' | 'store' | 'roles'>
+export type RosterParts = PluginParts<SwarmConfig> & { store: Store; roles: Roles }
 
 /** Every session of this home, live or cold. It wakes none. */
 export class Roster {
   /** The private sessions of this home's other profiles. */
   readonly foreignRules: () => ForeignRule[]
-  readonly #parts: Parts
+  readonly #parts: RosterParts
   readonly #summaries: Summaries
   #listing = { sessions: new Map<string, StoredSession>(), at: 0 }
 
-  constructor(parts: Parts) {
+  constructor(parts: RosterParts) {
     this.#parts = parts
     this.foreignRules = privateElsewhere(parts.runtime.ctx, parts.runtime.name)
     this.#summaries = new Summaries(parts.store)
@@ -69,7 +74,7 @@ export class Roster {
     try {
       const log = await readSessionLog(this.#parts.runtime.ctx, id, signal)
       const summary = summarise(log)
-      const save = log.header.origin !== 'subagent' && !this.isExcluded({ id, title: summary.title })
+      const save = !isSubagent(log.header) && !this.isExcluded({ id, title: summary.title })
       if (revision) this.#summaries.remember(id, { revision, summary }, { save })
       return log
     } catch (error) {
@@ -89,7 +94,8 @@ export class Roster {
 
   nameOf(session: Session): string {
     const { id, cwd } = session.header
-    return nameOf({ id, cwd, title: titleOf(eventsOf(session)), roleName: this.#parts.roles.all().get(id)?.name })
+    const title = titleOf(eventsOf(session))
+    return nameOf({ id, cwd, title: title && maskSecrets(title), roleName: this.#parts.roles.all().get(id)?.name })
   }
 
   #live(id: string): Session | undefined {
@@ -115,7 +121,7 @@ export class Roster {
     const { rosterIncludeSubagents } = settings.get()
     const headers = [...new Map<string, { header: SessionHeader }>([...stored, ...live]).values()]
       .map(({ header }) => header)
-      .filter((header) => header.origin !== 'subagent' || rosterIncludeSubagents || isWanted(header))
+      .filter((header) => !isSubagent(header) || rosterIncludeSubagents || isWanted(header))
       .toSorted((a, b) => b.createdAt - a.createdAt)
 
     const survey: Survey = { entries: [], unread: 0, unreadable: [] }
@@ -139,16 +145,21 @@ export class Roster {
   #entries(found: [SessionHeader, Summary][], roles: ReadonlyMap<string, Role>): SessionEntry[] {
     const { ctx } = this.#parts.runtime
     const archived = archivedSessionIds(ctx)
-    return found.map(([{ id, cwd, origin }, summary]) => ({
-      ...summary,
-      id,
-      cwd,
-      roleName: roles.get(id)?.name,
-      duty: roles.get(id)?.duty || undefined,
-      running: liveAgent(ctx, id)?.status === 'running',
-      subagent: origin === 'subagent',
-      archived: archived.has(id),
-      excluded: this.isExcluded({ id, title: summary.title }),
-    }))
+    return found.map(([header, summary]) => {
+      const { id, cwd } = header
+      return {
+        ...summary,
+        // Any session's provider may be shown it.
+        title: summary.title && maskSecrets(summary.title),
+        id,
+        cwd,
+        roleName: roles.get(id)?.name,
+        duty: roles.get(id)?.duty || undefined,
+        running: liveAgent(ctx, id)?.status === 'running',
+        subagent: isSubagent(header),
+        archived: archived.has(id),
+        excluded: this.isExcluded({ id, title: summary.title }),
+      }
+    })
   }
 }

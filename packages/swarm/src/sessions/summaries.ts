@@ -32,7 +32,7 @@ export class Summaries {
     const { title = null, updatedAt, messages } = known.summary
     if (title !== null && maskSecrets(title) !== title) return
     const insert = 'INSERT OR REPLACE INTO summaries VALUES (?, ?, ?, ?, ?)'
-    this.#store.write((database) => database.prepare(insert).run(id, known.revision, title, updatedAt, messages))
+    this.#store.queue((database) => database.prepare(insert).run(id, known.revision, title, updatedAt, messages))
     this.#saved.add(id)
   }
 
@@ -45,8 +45,10 @@ export class Summaries {
     for (const id of known.keys()) if (!existing.has(id)) known.delete(id)
     if (unwanted.length === 0) return
     const remove = 'DELETE FROM summaries WHERE id IN (SELECT value FROM json_each(?))'
-    const removed = this.#store.write((database) => database.prepare(remove).run(JSON.stringify(unwanted)))
-    if (removed.ok) for (const id of unwanted) this.#saved.delete(id)
+    this.#store.queue(
+      (database) => database.prepare(remove).run(JSON.stringify(unwanted)),
+      ({ ok }) => ok && unwanted.forEach((id) => this.#saved.delete(id)),
+    )
   }
 
   #all(): Map<string, Known> {

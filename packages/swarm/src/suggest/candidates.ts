@@ -2,10 +2,10 @@ import { askJev } from '@dsh-confer/core/calls'
 import type { Agent } from '@dsh-confer/core/host'
 import { chargeOf } from '@dsh-confer/core/runs'
 import { clip } from '@dsh-confer/core/text'
+import type { Plugin } from '../plugin.ts'
 import type { IndexStatus, RouteResult } from '../routing/index.ts'
 import { isAskable, viewOf } from '../sessions/entry.ts'
 import type { Survey } from '../sessions/roster.ts'
-import type { Swarm } from '../swarm.ts'
 import type { Candidate, CandidateReason } from '../wire.ts'
 import { logDecision } from './decisions.ts'
 
@@ -33,7 +33,7 @@ export interface Ranking {
   caveat?: string
 }
 
-export async function rankLocally({ router }: Swarm, survey: Survey, search: Search): Promise<Ranking> {
+export async function rankLocally({ router }: Plugin, survey: Survey, search: Search): Promise<Ranking> {
   const sessions = survey.entries.filter((entry) => isAskable(entry) && entry.id !== search.asker.id)
   const { catchUpMs, signal } = search
   const route = (question: string) => router.route({ question, sessions, limit: POOL, catchUpMs, signal })
@@ -61,20 +61,20 @@ function merged(original: RouteResult, english: RouteResult): RouteResult {
 }
 
 /** The sessions that may know, best first, or none. Nothing is delivered. */
-export async function proposeSessions(swarm: Swarm, survey: Survey, search: Search): Promise<Omit<Ranking, 'fits'>> {
-  const { routingEngine, routingTopN, jev } = swarm.settings.get()
-  const { fits, candidates, caveat } = await rankLocally(swarm, survey, search)
+export async function proposeSessions(plugin: Plugin, survey: Survey, search: Search): Promise<Omit<Ranking, 'fits'>> {
+  const { routingEngine, routingTopN, jev } = plugin.settings.get()
+  const { fits, candidates, caveat } = await rankLocally(plugin, survey, search)
   const local = fits ? candidates : []
   const conclude = (
     chosen: Ranked[],
     decision: Pick<Parameters<typeof logDecision>[1], 'engine' | 'confidence' | 'fallback'>,
   ) => {
-    logDecision(swarm.store, { kind: 'route', pick: chosen[0]?.sessionId, ...decision })
+    logDecision(plugin.runs.store, { kind: 'route', pick: chosen[0]?.sessionId, ...decision })
     return { candidates: chosen.slice(0, routingTopN), caveat }
   }
   if (routingEngine === 'local' || candidates.length === 0) return conclude(local, { engine: 'local' })
 
-  const judged = await askJev(swarm.runtime, {
+  const judged = await askJev(plugin.runtime, {
     config: jev,
     purpose: 'route',
     chargeTo: chargeOf(search.asker.session),

@@ -6,7 +6,7 @@ const SHOWN = 20
 /** The log holds ids and figures, and never the question. */
 export function logDecision(store: Store, decision: Omit<Decision, 'at'>): void {
   const record = JSON.stringify({ at: Date.now(), ...decision })
-  store.write((database) => database.prepare('INSERT INTO decisions (record) VALUES (?)').run(record))
+  store.queue((database) => database.prepare('INSERT INTO decisions (record) VALUES (?)').run(record))
 }
 
 export function recentDecisions(store: Store) {

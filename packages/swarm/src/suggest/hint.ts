@@ -1,11 +1,11 @@
 import { askJev } from '@dsh-confer/core/calls'
-import { injectedMessage, textOf, type UserMessage } from '@dsh-confer/core/host'
+import { injectedMessage, isFromHuman, isSubagent, textOf, type UserMessage } from '@dsh-confer/core/host'
 import { withDeadline } from '@dsh-confer/core/outcome'
 import { chargeOf } from '@dsh-confer/core/runs'
 import { clip, fence } from '@dsh-confer/core/text'
 import { PLUGIN } from '../authority/peer-mark.ts'
 import type { SwarmConfig } from '../config.ts'
-import type { Swarm } from '../swarm.ts'
+import type { Plugin } from '../plugin.ts'
 import type { Decision } from '../wire.ts'
 import { rankLocally, sessionChoice, type Ranked, type Ranking, type Search } from './candidates.ts'
 import { pointsElsewhere } from './cues.ts'
@@ -25,12 +25,12 @@ function usesJev({ routingEngine, jev }: SwarmConfig): boolean {
 }
 
 /** Follows a human's message with the name of a session that may know. It is appended, so the cache stays warm. */
-export function offerHints(swarm: Swarm): void {
-  const { runtime, settings } = swarm
+export function offerHints(plugin: Plugin): void {
+  const { runtime, settings } = plugin
   runtime.ctx.on('agent/pre-step', async ({ agent, messages, signal }, next) => {
     const decision = await next()
-    const human = messages.findLast(({ source }) => source.kind === 'user')
-    if (!human || decision.kind !== 'enter' || agent.session.header.origin === 'subagent') return decision
+    const human = messages.findLast(isFromHuman)
+    if (!human || decision.kind !== 'enter' || isSubagent(agent.session.header)) return decision
 
     const config = settings.get()
     const question = clip(textOf(human.content), MESSAGE_LIMIT)
@@ -38,7 +38,7 @@ export function offerHints(swarm: Swarm): void {
 
     const timeoutMs = LOCAL_MS + (usesJev(config) ? config.jev.timeoutMs : 0)
     const hinting = withDeadline({ timeoutMs, signals: [signal, runtime.unloading] }, (stop) =>
-      hintFor(swarm, config, { asker: agent, question, signal: stop }),
+      hintFor(plugin, config, { asker: agent, question, signal: stop }),
     )
     const hint = await runtime.track(hinting)
     if (!hint.ok && hint.failure.cause !== 'stopped') runtime.warn(`A hint was skipped: ${hint.failure.message}`)
@@ -51,20 +51,20 @@ function wantsHint({ enabled, routingEnabled, routingAsk }: SwarmConfig, message
   return routingAsk === 'always' || pointsElsewhere(message)
 }
 
-async function hintFor(swarm: Swarm, config: SwarmConfig, search: Search): Promise<UserMessage | undefined> {
-  const survey = await swarm.roster.survey({ signal: search.signal, readingMs: CATCH_UP_MS, listingAgeMs: Infinity })
+async function hintFor(plugin: Plugin, config: SwarmConfig, search: Search): Promise<UserMessage | undefined> {
+  const survey = await plugin.roster.survey({ signal: search.signal, readingMs: CATCH_UP_MS, listingAgeMs: Infinity })
   if (!survey.ok) throw new Error(survey.failure.message)
   // A private session's messages must not reach Jev, or be passed on, unless its user says so.
   if (survey.value.entries.some(({ id, excluded }) => excluded && id === search.asker.id)) return undefined
   // The first pass gets the usual time, because headless exits before a background one would start.
-  const catchUpMs = swarm.router.status().state === 'waiting' ? undefined : CATCH_UP_MS
-  const ranking = await rankLocally(swarm, survey.value, { ...search, catchUpMs })
+  const catchUpMs = plugin.router.status().state === 'waiting' ? undefined : CATCH_UP_MS
+  const ranking = await rankLocally(plugin, survey.value, { ...search, catchUpMs })
   const [best] = ranking.candidates
   // Someone who names the session needs no hint.
   if (!best || (config.routingAsk === 'gated' && best.why.kind !== 'content')) return undefined
 
-  const { session, ...decision } = usesJev(config) ? await jevVerdict(swarm, ranking, search) : localVerdict(ranking)
-  logDecision(swarm.store, { kind: 'hint', pick: session?.sessionId, ...decision })
+  const { session, ...decision } = usesJev(config) ? await jevVerdict(plugin, ranking, search) : localVerdict(ranking)
+  logDecision(plugin.runs.store, { kind: 'hint', pick: session?.sessionId, ...decision })
   if (!session) return undefined
   return injectedMessage(search.asker.session.header, {
     plugin: PLUGIN,
@@ -82,7 +82,7 @@ function localVerdict({ fits, candidates }: Ranking): Verdict {
   return { engine: 'local', session: fits ? candidates[0] : undefined }
 }
 
-async function jevVerdict({ runtime, settings }: Swarm, ranking: Ranking, search: Search): Promise<Verdict> {
+async function jevVerdict({ runtime, settings }: Plugin, ranking: Ranking, search: Search): Promise<Verdict> {
   const judged = await askJev(runtime, {
     config: settings.get().jev,
     purpose: 'hint',

@@ -1,19 +1,16 @@
-import type { Ask } from '../asks/ask.ts'
-import { isRefusal, refusal } from '../refusal.ts'
+import type { Plugin } from '../plugin.ts'
 import { nameOf, viewOf } from '../sessions/entry.ts'
+import { isRefusal, refusal } from '../sessions/refusal.ts'
 import { resolveTarget } from '../sessions/resolve.ts'
 import type { Survey } from '../sessions/roster.ts'
 import { proposeSessions, type Search } from '../suggest/candidates.ts'
-import type { Swarm } from '../swarm.ts'
-import type { CandidateReason } from '../wire.ts'
+import type { AskView, CandidateReason } from '../wire.ts'
+import { detachedNote, readRequest, surveyFor } from './arguments.ts'
 import { swarmTool } from './define.ts'
-import { detachedNote, prepareOrder, surveyFor } from './order.ts'
-import { askRow, refused, sessionRow, type ToolValue } from './value.ts'
+import { refused, sessionRow, type ToolValue } from './value.ts'
 
-const ENDED_BECAUSE = { done: 'idle', timeout: 'timeout', error: 'error', interrupted: 'error', waiting: 'detached' }
-
-export function askSessionTool(swarm: Swarm) {
-  return swarmTool(swarm, {
+export function askSessionTool(plugin: Plugin) {
+  return swarmTool({
     name: 'ask_session',
     description:
       "Ask another of the user's sessions and get its answer. Use it when the user says to, or when another session " +
@@ -34,44 +31,38 @@ export function askSessionTool(swarm: Swarm) {
       questionEn: { type: 'string', description: 'The question in English, if it is not. Only for finding a target.' },
     },
     async run(args, call) {
-      const order = prepareOrder(swarm, args, call)
-      if (isRefusal(order)) return refused(order)
+      const request = readRequest(plugin, args, call)
+      if (isRefusal(request)) return refused(request)
       const target = args.target?.trim() ?? ''
-      const survey = await surveyFor(swarm, [target], call.signal)
+      const survey = await surveyFor(plugin, [target], call.signal)
       if (isRefusal(survey)) return refused(survey)
-      if (target === '') return propose(swarm, survey, { ...order, questionEn: args.questionEn?.trim() || undefined })
+      if (target === '')
+        return propose(plugin, survey, { ...request, questionEn: args.questionEn?.trim() || undefined })
 
       const found = resolveTarget(target, survey, call.agent.id)
       if (found.kind === 'refused') {
         return { ...refused(found.refusal), candidates: found.candidates?.map((entry) => sessionRow(viewOf(entry))) }
       }
       const targets = [{ id: found.session.id, name: nameOf(found.session) }]
-      const receipt = await swarm.desk.send({ ...order, targets, mode: 'all' })
-      if (isRefusal(receipt)) return refused(receipt)
-      const [ask] = receipt.asks
-      const { error, message } = receipt.skipped[0] ?? {}
-      return ask ? valueOf(swarm, ask) : { ok: false, error, message }
+      const sent = await plugin.dispatcher.send({ ...request, targets, mode: 'all' })
+      if (isRefusal(sent)) return refused(sent)
+      const [ask] = sent.asks
+      const { error, message } = sent.skipped[0] ?? {}
+      return ask ? valueOf(plugin, ask) : { ok: false, error, message }
     },
   })
 }
 
-function valueOf(swarm: Swarm, ask: Ask) {
-  const { state, targetSessionId, targetName, deliveredAt, createdAt, settledAt = Date.now() } = ask
-  return {
-    ...askRow(ask),
-    ok: state === 'done' || state === 'waiting',
-    note: state === 'waiting' ? detachedNote(swarm) : (ask.note ?? ''),
-    target: { sessionId: targetSessionId, name: targetName },
-    delivered: deliveredAt === undefined ? undefined : 'native',
-    interval: { from: deliveredAt ?? createdAt, to: settledAt, endedBecause: ENDED_BECAUSE[state] },
-  }
+function valueOf(plugin: Plugin, ask: AskView) {
+  const isWaiting = ask.state === 'waiting'
+  return { ...ask, ok: isWaiting || ask.state === 'done', note: isWaiting ? detachedNote(plugin) : (ask.note ?? '') }
 }
 
-async function propose(swarm: Swarm, survey: Survey, search: Search): Promise<ToolValue> {
+async function propose(plugin: Plugin, survey: Survey, search: Search): Promise<ToolValue> {
   const unasked = (message: string) => refused(refusal('target-unspecified', `Nobody was asked. ${message}`))
-  if (!swarm.settings.get().routingEnabled) return unasked('Give a target: list_sessions shows the sessions.')
+  if (!plugin.settings.get().routingEnabled) return unasked('Give a target: list_sessions shows the sessions.')
 
-  const { candidates, caveat } = await proposeSessions(swarm, survey, search)
+  const { candidates, caveat } = await proposeSessions(plugin, survey, search)
   const advice =
     candidates.length > 0
       ? 'These sessions may know. To ask one, call again with its id as the target.'

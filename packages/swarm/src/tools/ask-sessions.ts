@@ -1,17 +1,17 @@
-import type { Receipt } from '../asks/desk.ts'
-import { isRefusal, refusal } from '../refusal.ts'
+import type { Sent } from '../asks/dispatcher.ts'
+import type { Plugin } from '../plugin.ts'
 import { nameOf, viewOf, type SessionEntry } from '../sessions/entry.ts'
+import { isRefusal, refusal } from '../sessions/refusal.ts'
 import { resolveTarget } from '../sessions/resolve.ts'
 import type { Survey } from '../sessions/roster.ts'
-import type { Swarm } from '../swarm.ts'
+import { detachedNote, readRequest, surveyFor } from './arguments.ts'
 import { swarmTool } from './define.ts'
-import { detachedNote, prepareOrder, surveyFor } from './order.ts'
-import { askRow, refused, sessionRow } from './value.ts'
+import { refused, sessionRow } from './value.ts'
 
 const MAX_TARGETS = 8
 
-export function askSessionsTool(swarm: Swarm) {
-  return swarmTool(swarm, {
+export function askSessionsTool(plugin: Plugin) {
+  return swarmTool({
     name: 'ask_sessions',
     description: 'Ask several named sessions one question at once. Arguments are as in ask_session.',
     parameters: {
@@ -27,23 +27,23 @@ export function askSessionsTool(swarm: Swarm) {
       if (args.targets.length === 0 || args.targets.length > MAX_TARGETS) {
         return refused(refusal('invalid-argument', `targets must name 1 to ${MAX_TARGETS} sessions.`))
       }
-      const order = prepareOrder(swarm, args, call)
-      if (isRefusal(order)) return refused(order)
-      const survey = await surveyFor(swarm, args.targets, call.signal)
+      const request = readRequest(plugin, args, call)
+      if (isRefusal(request)) return refused(request)
+      const survey = await surveyFor(plugin, args.targets, call.signal)
       if (isRefusal(survey)) return refused(survey)
 
       const { targets, unresolved, candidates } = resolveAll(args.targets, survey, call.agent.id)
-      const receipt = await swarm.desk.send({ ...order, targets, mode: args.mode ?? 'all' })
-      if (isRefusal(receipt)) return refused(receipt)
+      const sent = await plugin.dispatcher.send({ ...request, targets, mode: args.mode ?? 'all' })
+      if (isRefusal(sent)) return refused(sent)
 
-      const { asks } = receipt
+      const { asks } = sent
       const pending = asks.some(({ state }) => state === 'waiting')
-      const pendingNote = order.detach ? detachedNote(swarm) : 'ask_result can read the other answers later.'
+      const pendingNote = request.detach ? detachedNote(plugin) : 'ask_result can read the other answers later.'
       return {
         ok: pending || asks.some(({ state }) => state === 'done'),
         count: asks.length,
-        results: asks.map((ask) => ({ ...askRow(ask), sessionId: ask.targetSessionId, name: ask.targetName })),
-        skipped: [...unresolved, ...receipt.skipped].map((skip) => ({ ...skip, reason: skip.error })),
+        results: asks,
+        skipped: [...unresolved, ...sent.skipped],
         candidates: candidates.length > 0 ? candidates.map((entry) => sessionRow(viewOf(entry))) : undefined,
         note: pending ? pendingNote : undefined,
       }
@@ -54,7 +54,7 @@ export function askSessionsTool(swarm: Swarm) {
 /** Two names for one session make one ask. */
 function resolveAll(names: string[], survey: Survey, askerId: string) {
   const targets = new Map<string, { id: string; name: string }>()
-  const unresolved: Receipt['skipped'] = []
+  const unresolved: Sent['skipped'] = []
   const candidates = new Set<SessionEntry>()
   for (const target of new Set(names)) {
     const found = resolveTarget(target, survey, askerId)

@@ -1,9 +1,10 @@
-import { defineTool } from '@dsh-confer/core/host'
+import { asJson, defineTool } from '@dsh-confer/core/host'
 import type { Agent, InferArgs, ParameterSchemaSpec, ToolDefinition } from '@dsh-confer/core/host'
-import { refusal } from '../refusal.ts'
-import type { Swarm } from '../swarm.ts'
+import type { Plugin } from '../plugin.ts'
+import { refusal } from '../sessions/refusal.ts'
 import type { AskView } from '../wire.ts'
 import { cardFor, textFor } from './render.ts'
+import { valueSchema, type ExtraShapes } from './value-schema.ts'
 import { refused, type ToolValue } from './value.ts'
 
 export interface Call {
@@ -12,32 +13,37 @@ export interface Call {
   signal: AbortSignal
 }
 
-interface SwarmTool<Parameters extends ParameterSchemaSpec> {
+export interface SwarmTool<Parameters extends ParameterSchemaSpec = ParameterSchemaSpec> {
   name: string
   description: string
   parameters: Parameters
   describeAsk?: (ask: AskView) => string
+  isConcurrencySafe?(args: InferArgs<Parameters>): boolean
   run(args: InferArgs<Parameters>, call: Call): Promise<ToolValue>
 }
 
-/** The host refuses `undefined` at any depth. */
-const toJson = (value: object) => JSON.parse(JSON.stringify(value)) as never
+/** Further fields for a tool's value, which neither the model's text nor the card needs. */
+export interface ExtraFields extends ExtraShapes {
+  add(toolName: string, value: ToolValue): object
+}
 
-export function swarmTool<const Parameters extends ParameterSchemaSpec>(
-  { settings }: Swarm,
-  { run, describeAsk, ...declaration }: SwarmTool<Parameters>,
-): ToolDefinition {
+/** Checks a tool's arguments against its own parameters, and then lets it share a list with the others. */
+export const swarmTool = <const Parameters extends ParameterSchemaSpec>(tool: SwarmTool<Parameters>) =>
+  tool as SwarmTool
+
+export function defineSwarmTool({ settings }: Plugin, tool: SwarmTool, extra: ExtraFields): ToolDefinition {
+  const { run, describeAsk, ...declaration } = tool
   return defineTool({
     ...declaration,
     output: {
-      schema: { type: 'json' },
+      schema: valueSchema(extra),
       render: (_args, value: unknown) => [{ type: 'text', text: textFor(value as ToolValue, describeAsk) }],
-      presentationMeta: (_args, value: unknown) => toJson(cardFor(value as ToolValue)),
+      presentationMeta: (_args, value: unknown) => asJson(cardFor(value as ToolValue)),
     },
     async execute(args, { agent, callId, signal }) {
-      if (!settings.get().enabled) return toJson(refused(refusal('swarm-disabled', 'The user has switched swarm off.')))
-      if (!agent) return toJson(refused(refusal('service-missing', 'Only a session can use this tool.')))
-      return toJson(await run(args, { agent, callId, signal }))
+      if (!settings.get().enabled) return asJson(refused(refusal('swarm-disabled', 'The user has switched swarm off.')))
+      if (!agent) return asJson(refused(refusal('service-missing', 'Only a session can use this tool.')))
+      return asJson(extra.add(tool.name, await run(args, { agent, callId, signal })))
     },
   })
 }

@@ -1,30 +1,31 @@
-import { isRefusal, refusal } from '../refusal.ts'
+import type { Plugin } from '../plugin.ts'
 import { fold, isListable, viewOf, type SessionEntry } from '../sessions/entry.ts'
+import { isRefusal, refusal } from '../sessions/refusal.ts'
 import type { Survey } from '../sessions/roster.ts'
-import type { Swarm } from '../swarm.ts'
+import { surveyFor } from './arguments.ts'
 import { swarmTool } from './define.ts'
-import { surveyFor } from './order.ts'
 import { refused, sessionRow } from './value.ts'
 
 const DEFAULT_LIMIT = 30
 const MAX_LIMIT = 50
 
-export function listSessionsTool(swarm: Swarm) {
-  return swarmTool(swarm, {
+export function listSessionsTool(plugin: Plugin) {
+  return swarmTool({
     name: 'list_sessions',
     description: "List the user's other sessions, active ones first, to find one to ask. Wakes none.",
     parameters: {
       query: { type: 'string', description: 'Only those with this in their role, title or directory.' },
       limit: { type: 'integer', description: `1 to ${MAX_LIMIT}. Default ${DEFAULT_LIMIT}.` },
     },
+    isConcurrencySafe: () => true,
     async run({ query = '', limit = DEFAULT_LIMIT }, { agent, signal }) {
       if (limit < 1 || limit > MAX_LIMIT) {
         return refused(refusal('invalid-argument', `limit must be from 1 to ${MAX_LIMIT}.`))
       }
-      const survey = await surveyFor(swarm, [query], signal)
+      const survey = await surveyFor(plugin, [query], signal)
       if (isRefusal(survey)) return refused(survey)
 
-      const { rosterIncludeSubagents } = swarm.settings.get()
+      const { rosterIncludeSubagents } = plugin.settings.get()
       const found = survey.entries
         .filter((entry) => isListable(entry) && entry.id !== agent.id && (rosterIncludeSubagents || !entry.subagent))
         .filter((entry) => matches(entry, fold(query)))

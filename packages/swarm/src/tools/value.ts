@@ -1,9 +1,7 @@
-import { viewOfAsk, type Ask } from '../asks/ask.ts'
-import { replyOf } from '../asks/reply.ts'
 import { formatAge } from '../sessions/age.ts'
 import type { AskView, Candidate, CardMeta, ErrorCode, Refusal } from '../wire.ts'
 
-export type SessionRow = Candidate & { age: string; hint: string }
+export type SessionRow = Candidate & { age: string }
 
 /** What the tools return. The model's text and the card are both derived from it. */
 export interface ToolValue {
@@ -24,18 +22,7 @@ export function refused(why: Refusal): ToolValue {
 }
 
 export function sessionRow<T extends Candidate>(session: T): T & SessionRow {
-  const age = formatAge(Date.now() - session.updatedAt)
-  return { ...session, age, hint: [session.cwd, session.running ? 'running' : age].filter(Boolean).join(' · ') }
-}
-
-export function askRow(ask: Ask) {
-  return { ...viewOfAsk(ask), status: statusOf(ask), reply: replyOf(ask.answer) }
-}
-
-function statusOf({ state, partial, answer }: Ask): 'ok' | 'partial' | 'failed' | undefined {
-  if (state === 'waiting') return undefined
-  if (state === 'done' && !partial) return 'ok'
-  return answer ? 'partial' : 'failed'
+  return { ...session, age: formatAge(Date.now() - session.updatedAt) }
 }
 
 /** `ask_session` returns its one ask at the top level. */

@@ -49,6 +49,9 @@ export function markOf(message: Message): ConferMark | undefined {
   return (message.source as { confer?: ConferMark }).confer
 }
 
+/** Context that the host or a plugin injects has the user role too, but another source. */
+export const isFromHuman = ({ source }: Message) => source.kind === 'user'
+
 export function textOf(content: readonly ContentBlock[]): string {
   return content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n')
 }

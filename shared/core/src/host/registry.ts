@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Session } from '@deepseek-ai/dsh-session'
-import { optionalService } from './services.ts'
+import { ownerOf } from './sessions.ts'
 
 interface Registry {
   children: WeakSet<Session>
@@ -19,11 +19,8 @@ export function markConferChild(session: Session): void {
 
 /** Whether any Confer plugin started this session, or one that it descends from. */
 export function isConferChild(ctx: Context, session: Session): boolean {
-  if (registry.children.has(session)) return true
-  const { origin, parentSession } = session.header
-  if (origin !== 'subagent' || parentSession === undefined) return false
-  const parent = optionalService<Context['sessions']>(ctx, 'sessions')?.get(parentSession)
-  return parent !== undefined && isConferChild(ctx, parent)
+  const owner = ownerOf(ctx, session)
+  return registry.children.has(session) || (owner !== undefined && isConferChild(ctx, owner))
 }
 
 export function markConferTool(name: string): void {

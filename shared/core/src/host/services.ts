@@ -4,3 +4,5 @@ import type { Context } from '@deepseek-ai/cordis'
 export function optionalService<T>(ctx: Context, name: string): T | undefined {
   return ctx.get(name) as T | undefined
 }
+
+export const hasWebServer = (ctx: Context) => optionalService(ctx, 'webServer') !== undefined

@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type { Message } from '@deepseek-ai/dsh-llm'
+import { isAgentLoopRequest, type GenerateOptions, type Message } from '@deepseek-ai/dsh-llm'
 import type { Session, SessionEvent, SessionHeader } from '@deepseek-ai/dsh-session'
+import { withDeadline } from '../outcome/deadline.ts'
 import { eventsOf } from './log.ts'
 import { optionalService } from './services.ts'
 
@@ -32,13 +33,32 @@ interface Query {
   ): Promise<SessionLog & Disposable>
 }
 
+const FLUSH = { timeoutMs: 5000 }
 /** DSH 0.2 ends the revision of a log in an older format with a hash of every log, which any Turn anywhere changes. */
 const HASH_OF_ALL_LOGS = /:[\da-f]{64}$/
 
 const persistenceOf = (ctx: Context) => optionalService<Persistence>(ctx, 'sessionPersistence')
 const queryOf = (ctx: Context) => optionalService<Query>(ctx, 'sessionQuery')
-const liveSession = (ctx: Context, id: string) =>
-  optionalService<{ get(id: string): Session | undefined }>(ctx, 'sessions')?.get(id)
+const sessionsOf = (ctx: Context) => optionalService<Context['sessions']>(ctx, 'sessions')
+
+export const liveSession = (ctx: Context, id: string) => sessionsOf(ctx)?.get(id as Session['id'])
+export const isSubagent = ({ origin }: SessionHeader) => origin === 'subagent'
+
+/** The session whose agent makes this call. Titles, compaction and side calls have none. */
+export function callingSession(ctx: Context, request: GenerateOptions): Session | undefined {
+  return isAgentLoopRequest(request) && request.sessionId ? liveSession(ctx, request.sessionId) : undefined
+}
+
+/** The open session that started a subagent. A fork has a parent too, but not this kind. */
+export function ownerOf(ctx: Context, { header }: Session): Session | undefined {
+  return isSubagent(header) && header.parentSession ? liveSession(ctx, header.parentSession) : undefined
+}
+
+/** Resolves once the session's log is on disk. */
+export async function flushSession(ctx: Context, session: Session): Promise<void> {
+  const flushed = await withDeadline(FLUSH, async () => sessionsOf(ctx)?.flush(session))
+  if (!flushed.ok) throw new Error(flushed.failure.message)
+}
 
 export function hasStoredSessions(ctx: Context): boolean {
   return persistenceOf(ctx) !== undefined

@@ -17,8 +17,16 @@ interface Typert {
 }
 
 export function liveAgent(ctx: Context, id: string): Agent | undefined {
-  return optionalService<{ get(id: string): Agent | undefined }>(ctx, 'agents')?.get(id)
+  return optionalService<Context['agents']>(ctx, 'agents')?.get(id as Agent['id'])
 }
+
+/** Calls `listener` for each agent that is open now, and for each that opens later. */
+export function onAgentOpened(ctx: Context, listener: (agent: Agent) => void): void {
+  ctx.on('agent/created', ({ agent }) => listener(agent))
+  for (const agent of optionalService<Context['agents']>(ctx, 'agents')?.list() ?? []) listener(agent)
+}
+
+export const queuedMessages = ({ inbox }: Agent) => [...inbox.nextStep, ...inbox.nextTurn]
 
 export function canWakeSessions(ctx: Context): boolean {
   return optionalService(ctx, 'sessionController') !== undefined || optionalService(ctx, 'apiProxy') !== undefined

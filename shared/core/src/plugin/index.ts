@@ -1,4 +1,4 @@
 export { registerTool } from './register-tool.ts'
 export { Runtime } from './runtime.ts'
 export { startPlugin, type PluginParts } from './start-plugin.ts'
-export { childAgentsFeature, hostFeature } from './status.ts'
+export { featureStatus, type HostNeeds } from './status.ts'

@@ -34,7 +34,7 @@ export class Runtime {
     ctx.effect(() => async () => {
       unload.abort(new Error(`${name} is unloading`))
       while (this.#work.size > 0) await Promise.allSettled(this.#work)
-      for (const store of this.#stores) store.close()
+      await Promise.all(this.#stores.map((store) => store.close()))
     })
   }
 

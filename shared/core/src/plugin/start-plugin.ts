@@ -4,7 +4,7 @@ import { Settings, type Row } from '../settings/settings.ts'
 import { serveSettingsPage } from '../web/common.ts'
 import { Routes } from '../web/routes.ts'
 import { Runtime } from './runtime.ts'
-import { reportHostFeatures } from './status.ts'
+import { reportHostFeatures, type HostNeeds } from './status.ts'
 
 export interface PluginParts<T extends object> {
   runtime: Runtime
@@ -15,13 +15,13 @@ export interface PluginParts<T extends object> {
 /** Sets up what every plugin has. The plugin must inject `llm`. Its routes sit under `/<base>/`. */
 export function startPlugin<T extends object>(
   ctx: Context,
-  plugin: { name: string; base: string; row: Row<T> },
+  plugin: { name: string; base: string; row: Row<T>; needs?: HostNeeds },
 ): PluginParts<T> {
   const runtime = new Runtime(ctx, plugin.name)
   const settings = new Settings(runtime, plugin.row)
   const routes = new Routes(runtime, plugin.base)
   serveSettingsPage(runtime, routes, settings)
-  reportHostFeatures(runtime)
+  reportHostFeatures(runtime, plugin.needs)
   refuseToResumeChildren(ctx)
   return { runtime, settings, routes }
 }

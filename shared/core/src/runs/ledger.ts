@@ -27,6 +27,8 @@ export const LEDGER_LAYOUT: StoreLayout = {
      CREATE INDEX calls_by_turn ON calls (session_id, turn);
      CREATE TABLE scores (day TEXT NOT NULL, name TEXT NOT NULL, count INTEGER NOT NULL, PRIMARY KEY (day, name));
      CREATE TABLE caps (name TEXT PRIMARY KEY, tokens INTEGER);`,
+    `ALTER TABLE calls ADD COLUMN run_id TEXT;
+     CREATE INDEX calls_by_run ON calls (run_id);`,
   ],
   prune(database) {
     database.prepare('DELETE FROM calls WHERE day < ?').run(utcDay(DAYS_KEPT))
@@ -34,15 +36,16 @@ export const LEDGER_LAYOUT: StoreLayout = {
   },
 }
 
-/** The Turn that pays for a side call. */
+/** The Turn that pays for a side call, and the run that makes it. A hint or a test of a connection has no run. */
 export interface Charge {
   sessionId: string
   turn: number
+  runId?: string
 }
 
 /** The session's open Turn, or its last. */
-export function chargeOf(session: Session): Charge {
-  return { sessionId: session.id, turn: latestTurnNumber(eventsOf(session)) }
+export function chargeOf(session: Session, run?: { id: string }): Charge {
+  return { sessionId: session.id, turn: latestTurnNumber(eventsOf(session)), ...(run && { runId: run.id }) }
 }
 
 export interface SideCall {
@@ -74,6 +77,7 @@ export class Ledger {
       model: route.model,
       session_id: chargeTo?.sessionId ?? null,
       turn: chargeTo?.turn ?? null,
+      run_id: chargeTo?.runId ?? null,
       input_tokens: usage.inputTokens,
       cached_tokens: usage.cachedTokens,
       output_tokens: usage.outputTokens,
@@ -82,13 +86,13 @@ export class Ledger {
     }
     const columns = Object.keys(row)
     const insert = `INSERT INTO calls (${columns.join()}) VALUES (${columns.map((name) => `:${name}`).join()})`
-    this.#store.write((database) => database.prepare(insert).run(row))
+    this.#store.queue((database) => database.prepare(insert).run(row))
   }
 
   score(name: ScoreName, count = 1): void {
     const add =
       'INSERT INTO scores (day, name, count) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count'
-    this.#store.write((database) => database.prepare(add).run(utcDay(), name, count))
+    this.#store.queue((database) => database.prepare(add).run(utcDay(), name, count))
   }
 
   /** Why no further side call may start, if a cap is reached. Calls in flight finish, so a cap can be overshot. */
@@ -109,7 +113,7 @@ export class Ledger {
     )
   }
 
-  setCaps(caps: TokenCaps): Outcome<void> {
+  setCaps(caps: TokenCaps): Promise<Outcome<void>> {
     return this.#store.write((database) => {
       const save = database.prepare('INSERT OR REPLACE INTO caps (name, tokens) VALUES (?, ?)')
       save.run('perTurn', caps.perTurn)

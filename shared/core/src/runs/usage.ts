@@ -25,3 +25,5 @@ export function addUsage(a: Usage, b: Usage): Usage {
     outputTokens: a.outputTokens + b.outputTokens,
   }
 }
+
+export const tokensOf = (usage: Usage) => usage.inputTokens + usage.cachedTokens + usage.outputTokens

@@ -1,4 +1,4 @@
-import type z from '@deepseek-ai/schemastery'
+import z from '@deepseek-ai/schemastery'
 import type { Field, Localized } from '../wire.ts'
 
 /** A label, and optionally a sentence of help. */
@@ -15,6 +15,13 @@ export function labelled<S, T>(schema: z<S, T>, en: Wording, zh: Wording): z<S, 
   if (en[1] !== undefined) text.help = { en: en[1], zh: zh[1] ?? en[1] }
   return schema.description(en[1] ?? en[0]).extra('extra', text)
 }
+
+/** One of a few values, each with its English and Chinese name. */
+export function choice(options: Record<string, [en: string, zh: string]>): z<string> {
+  return z.union(Object.entries(options).map(([value, [en, zh]]) => labelled(z.const(value), [en], [zh])))
+}
+
+export const whole = (min: number, max: number) => z.number().step(1).min(min).max(max)
 
 /** The fields of an object schema that the form draws. Hidden ones are accepted in config but never shown. */
 export function fieldsOf(schema: z): Field[] {

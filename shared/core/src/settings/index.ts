@@ -1,4 +1,4 @@
 export { defineConfig } from './define-config.ts'
-export { fieldsOf, labelled } from './fields.ts'
+export { choice, fieldsOf, labelled, whole } from './fields.ts'
 export { unknownKeyWarnings } from './forgive.ts'
 export type { Settings } from './settings.ts'

@@ -1,14 +1,8 @@
 import type z from '@deepseek-ai/schemastery'
 import { storeCredential } from '../host/credentials.ts'
 import { allRowsStarted, isSetOutsideProfile } from '../host/other-rows.ts'
-import {
-  bindSettings,
-  onLiveFieldChange,
-  onSavedSettingsChange,
-  plainValues,
-  type HostSettings,
-  type SettingsOp,
-} from '../host/settings.ts'
+import { bindSettings, onLiveFieldChange, onSavedSettingsChange } from '../host/settings.ts'
+import { plainValues, type HostSettings, type SettingsOp } from '../host/settings.ts'
 import { messageOf } from '../outcome/outcome.ts'
 import type { Runtime } from '../plugin/runtime.ts'
 import type { Localized, SettingsChange, SettingsView } from '../wire.ts'

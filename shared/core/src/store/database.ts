@@ -12,17 +12,19 @@ export interface DatabaseLayout {
   acceptsNewer?: boolean
 }
 
-const BUSY_TIMEOUT_MS = 2000
 const SQLITE_BUSY = 5
 
-/** Opens or creates a private database and migrates it. A damaged or newer one throws and is left as it is. */
-export function openDatabase(path: string, layout: DatabaseLayout): Database {
+/**
+ * Opens or creates a private database and migrates it. A damaged or newer one throws and is left as it is.
+ * A wait for a lock blocks the thread, so only a worker may ask for one.
+ */
+export function openDatabase(path: string, layout: DatabaseLayout, lockWaitMs = 0): Database {
   let database: Database | undefined
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
     createPrivately(path)
     // Loaded on first use, to keep it out of the host's start.
-    database = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path, { timeout: BUSY_TIMEOUT_MS })
+    database = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path, { timeout: lockWaitMs })
     migrate(database, layout)
     return database
   } catch (error) {
@@ -42,6 +44,12 @@ export function inTransaction<T>(database: Database, work: () => T): T {
     if (database.isTransaction) database.exec('ROLLBACK')
     throw error
   }
+}
+
+export function isLocked(error: unknown): boolean {
+  const { errcode = 0, cause } = error as { errcode?: number; cause?: unknown }
+  // The low byte, since SQLite has several kinds of busy.
+  return errcode % 256 === SQLITE_BUSY || (cause !== undefined && isLocked(cause))
 }
 
 function createPrivately(path: string): void {
@@ -77,6 +85,6 @@ function useWriteAheadLog(database: Database): void {
     database.exec('PRAGMA journal_mode = WAL')
   } catch (error) {
     // Another process is making the same switch, which SQLite does not wait for. It holds for us too.
-    if ((error as { errcode?: number }).errcode !== SQLITE_BUSY) throw error
+    if (!isLocked(error)) throw error
   }
 }

@@ -5,27 +5,23 @@ import { messageOf, type Outcome } from '../outcome/outcome.ts'
 import type { Runtime } from '../plugin/runtime.ts'
 import type { Settings } from '../settings/settings.ts'
 import { RouteError } from './http.ts'
-import { NO_INPUT, type Routes } from './routes.ts'
+import { NO_INPUT, SettingsChangeBody } from './inputs.ts'
+import type { Routes } from './routes.ts'
 
-const Change = v.object({
-  path: v.pipe(v.array(v.pipe(v.string(), v.maxLength(200))), v.nonEmpty(), v.maxLength(8)),
-  value: v.optional(v.unknown()),
-  expectedRevision: v.optional(v.number()),
-})
 const Cap = v.nullable(v.pipe(v.number(), v.safeInteger(), v.minValue(0)))
 
 /** The routes behind every plugin's settings page. */
 export function serveSettingsPage<T extends object>(runtime: Runtime, routes: Routes, settings: Settings<T>): void {
   routes.get('settings', NO_INPUT, () => settings.view())
-  routes.post('settings', Change, async ({ expectedRevision, ...change }) => {
+  routes.post('settings', SettingsChangeBody, async ({ expectedRevision, ...change }) => {
     await settings.write([change], expectedRevision).catch(refuseSettings)
     return settings.view()
   })
   routes.get('host-models', NO_INPUT, async () => ({ models: await listHostModels(runtime.ctx) }))
   routes.get('status', NO_INPUT, () => ({ features: runtime.features() }))
   routes.get('usage', NO_INPUT, () => valueOrRefuse(runtime.ledger.view()))
-  routes.post('usage', v.object({ perTurn: Cap, perDay: Cap }), (caps) => {
-    valueOrRefuse(runtime.ledger.setCaps(caps))
+  routes.post('usage', v.object({ perTurn: Cap, perDay: Cap }), async (caps) => {
+    valueOrRefuse(await runtime.ledger.setCaps(caps))
     return valueOrRefuse(runtime.ledger.view())
   })
 }
@@ -38,4 +34,10 @@ export function refuseSettings(error: unknown): never {
 export function valueOrRefuse<T>(outcome: Outcome<T>): T {
   if (!outcome.ok) throw new RouteError(503, outcome.failure.message)
   return outcome.value
+}
+
+/** Whether this request stopped the run. Stopping one twice is no error. */
+export function stoppedOrRefuse(outcome: 'stopped' | 'ended' | 'elsewhere'): boolean {
+  if (outcome === 'elsewhere') throw new RouteError(409, 'It runs in another DSH process.')
+  return outcome === 'stopped'
 }

@@ -1,4 +1,5 @@
-export { refuseSettings, valueOrRefuse } from './common.ts'
+export { refuseSettings, stoppedOrRefuse, valueOrRefuse } from './common.ts'
 export { RouteError } from './http.ts'
+export { CardQuery, Cursor, Id, NO_INPUT, SessionQuery, SettingsChangeBody } from './inputs.ts'
 export { liveUpdate } from './live.ts'
-export { NO_INPUT, type Routes } from './routes.ts'
+export type { Routes } from './routes.ts'

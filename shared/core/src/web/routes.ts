@@ -7,6 +7,7 @@ import { messageOf } from '../outcome/outcome.ts'
 import type { Runtime } from '../plugin/runtime.ts'
 import { maskSecrets } from '../text/index.ts'
 import { readJsonBody, RouteError, sendJson, validated } from './http.ts'
+import { NO_INPUT } from './inputs.ts'
 
 type Input<T> = v.GenericSchema<unknown, T>
 type Handler<T> = (input: T) => object | Promise<object>
@@ -19,7 +20,6 @@ interface Route {
   reply?(input: unknown): Promise<object>
 }
 
-export const NO_INPUT = v.object({})
 const Batch = v.object({ paths: v.pipe(v.array(v.string()), v.maxLength(100)) })
 
 /** A plugin's routes under `/<base>/`, all behind one guard. Without a web server, as in headless, none is served. */

@@ -104,6 +104,11 @@ export function toolCardProps(
   }
 }
 
+/** For a query. Some providers give every call the same id, so the server also needs to know when it ran. */
+export function timesOf({ startedAt = 0, result }: ToolCardProps): { since: string; until?: string } {
+  return { since: String(startedAt), ...(result && { until: String(result.endedAt) }) }
+}
+
 export function useAnswerMarkProps(host: HostAnswerProps): AnswerMarkProps {
   return { ...useSessionProps(host), messageId: host.messageId }
 }

@@ -1,5 +1,5 @@
 import { Disclosure, formatTokens, Markdown } from '@dsh-confer/ui'
-import type { Message, Seat, SittingView, ToolRow } from '../../wire.ts'
+import type { Message, Seat, RunView, ToolRow } from '../../wire.ts'
 import { headCountText, speakerOf } from './markdown-copy.ts'
 import { useProblem, useText } from './text.ts'
 
@@ -25,28 +25,28 @@ export function Timestamp({ at }: { at: number }) {
 
 interface BubbleProps {
   message: Message
-  sitting: SittingView
+  run: RunView
   showTimestamp: boolean
 }
 
-export function Bubble({ message, sitting, showTimestamp }: BubbleProps) {
+export function Bubble({ message, run, showTimestamp }: BubbleProps) {
   const t = useText()
   const describe = useProblem()
   const { kind, state, text, reasoning, tools, tokens, problem } = message
-  const position = sitting.seats.findIndex(({ id }) => id === message.advisorId)
-  const seat = sitting.seats[position]
+  const position = run.seats.findIndex(({ id }) => id === message.advisorId)
+  const seat = run.seats[position]
   return (
     <article class="ag-message ag-tinted" data-kind={kind} data-state={state} style={seat && tintOf(position)}>
       {seat && <Avatar seat={seat} position={position} />}
       <div class="ag-speech">
         <header class="ag-byline">
-          <b>{speakerOf(message, sitting, t)}</b>
+          <b>{speakerOf(message, run, t)}</b>
           {seat && <span class="ag-model">{seat.model}</span>}
           {showTimestamp && <Timestamp at={message.at} />}
           {tokens > 0 && <span>{t('tokens', { count: formatTokens(tokens) })}</span>}
         </header>
         <div class="ag-bubble">
-          {kind === 'synthesis' && <div class="ag-count">{headCountText(sitting, t)}</div>}
+          {kind === 'synthesis' && <div class="ag-count">{headCountText(run, t)}</div>}
           {reasoning && (
             <Disclosure summary={t('thinking')} open>
               <div class="ag-aside ag-thinking" tabIndex={0}>

@@ -1,31 +1,31 @@
 import { Disclosure } from '@dsh-confer/ui'
 import { Fragment } from 'preact'
-import type { Message, SittingView } from '../../wire.ts'
+import type { Message, RunView } from '../../wire.ts'
 import { Bubble, Timestamp } from './bubble.tsx'
 import { useText } from './text.ts'
 
 interface ChatProps {
-  sitting: SittingView
+  run: RunView
   messages: Message[]
   showTimestamps: boolean
 }
 
-export function Chat({ sitting, messages, showTimestamps }: ChatProps) {
+export function Chat({ run, messages, showTimestamps }: ChatProps) {
   const t = useText()
   return (
-    <div class="ag-chat" tabIndex={0} role="group" aria-label={sitting.question.slice(0, 80)}>
+    <div class="ag-chat" tabIndex={0} role="group" aria-label={run.question.slice(0, 80)}>
       <div class="ag-messages">
         <article class="ag-message" data-kind="question">
           <div class="ag-speech">
             <header class="ag-byline">
               <b>{t('question')}</b>
-              {showTimestamps && <Timestamp at={sitting.startedAt} />}
+              {showTimestamps && <Timestamp at={run.startedAt} />}
             </header>
             <div class="ag-bubble">
-              <div class="ag-plain">{sitting.question}</div>
-              {sitting.context && (
+              <div class="ag-plain">{run.question}</div>
+              {run.context && (
                 <Disclosure summary={t('context')}>
-                  <div class="ag-plain ag-aside">{sitting.context}</div>
+                  <div class="ag-plain ag-aside">{run.context}</div>
                 </Disclosure>
               )}
             </div>
@@ -36,7 +36,7 @@ export function Chat({ sitting, messages, showTimestamps }: ChatProps) {
             {message.kind !== 'synthesis' && message.round !== messages[index - 1]?.round && (
               <div class="ag-rule">{t('round', { round: message.round })}</div>
             )}
-            <Bubble message={message} sitting={sitting} showTimestamp={showTimestamps} />
+            <Bubble message={message} run={run} showTimestamp={showTimestamps} />
           </Fragment>
         ))}
       </div>

@@ -1,13 +1,13 @@
 import { useApi } from '@dsh-confer/ui'
 import { useState } from 'preact/hooks'
-import type { Message, SittingView } from '../../wire.ts'
+import type { Message, RunView } from '../../wire.ts'
 import { asMarkdown } from './markdown-copy.ts'
 import { useText } from './text.ts'
 
 const COPIED_MS = 1500
 
 export interface Discussion {
-  sitting: SittingView
+  run: RunView
   messages: Message[]
 }
 
@@ -17,19 +17,19 @@ interface ActionProps extends Discussion {
   onChange(): void
 }
 
-/** Stop, Resume, or whatever else the sitting needs from the user, if anything. */
-export function ActionButton({ sitting, messages, unsent, onChange, ...look }: ActionProps) {
+/** Stop, Resume, or whatever else the run needs from the user, if anything. */
+export function ActionButton({ run, messages, unsent, onChange, ...look }: ActionProps) {
   const t = useText()
   const api = useApi()
   const [error, setError] = useState<string>()
   const [busy, setBusy] = useState(false)
-  const action = actionFor(sitting, messages, unsent)
+  const action = actionFor(run, messages, unsent)
 
   async function act(event: MouseEvent) {
     // The button turns from Resume into Stop, and the second half of a double click must not press that.
     if (busy || event.detail > 1) return
     setBusy(true)
-    const reply = await api.post(action === 'stop' ? 'stop' : 'resume', { sessionId: sitting.consultationId })
+    const reply = await api.post(action === 'stop' ? 'stop' : 'resume', { sessionId: run.consultationId })
     setBusy(false)
     setError(reply.ok ? undefined : reply.error)
     onChange()
@@ -51,13 +51,13 @@ export function ActionButton({ sitting, messages, unsent, onChange, ...look }: A
   )
 }
 
-export function CopyButton({ sitting, messages }: Discussion) {
+export function CopyButton({ run, messages }: Discussion) {
   const t = useText()
   const [state, setState] = useState<'copy' | 'copied' | 'notCopied'>('copy')
 
   async function copy() {
     try {
-      await navigator.clipboard.writeText(asMarkdown(sitting, messages, t))
+      await navigator.clipboard.writeText(asMarkdown(run, messages, t))
       setState('copied')
       setTimeout(() => setState('copy'), COPIED_MS)
     } catch {
@@ -72,10 +72,10 @@ export function CopyButton({ sitting, messages }: Discussion) {
   )
 }
 
-function actionFor({ status, followedUp }: SittingView, messages: Message[], unsent: boolean) {
-  if (status === 'running') return 'stop'
+function actionFor({ state, followedUp }: RunView, messages: Message[], unsent: boolean) {
+  if (state === 'running') return 'stop'
   if (followedUp) return undefined
-  if (status === 'done') return unsent ? 'send' : undefined
+  if (state === 'done') return unsent ? 'send' : undefined
   const last = messages.at(-1)
   return last?.kind === 'synthesis' && last.state === 'failed' ? 'retrySynthesis' : 'resume'
 }

@@ -10,7 +10,7 @@ export function ConsultationCard({ opened, ...call }: Call & { opened?: boolean 
   const consultation = useConsultation(call)
   const { skip, view, pending, question, bare } = consultation
   if (skip) return <Skipped {...skip} />
-  if (view?.sitting || (view && pending)) return <Screen {...consultation} view={view} opened={opened} />
+  if (view?.run || (view && pending)) return <Screen {...consultation} view={view} opened={opened} />
   return (
     <Card title={t('title')} summary={question}>
       {bare && <Markdown text={bare.text} />}

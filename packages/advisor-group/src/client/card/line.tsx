@@ -27,31 +27,29 @@ export function ConsultationLine(call: Call) {
       </RunLine>
     )
   }
-  if (!view?.sitting) return null
+  if (!view?.run) return null
 
-  const { sitting, messages } = view
-  const { status, headCount, seats, dissenters, agreedEarly, problem, followedUp } = sitting
-  const isOffline = status === 'running' && live.failure
+  const { run, messages } = view
+  const { state, headCount, seats, dissenters, agreedEarly, failure, followedUp } = run
+  const isOffline = state === 'running' && live.failure
   const label = [
     t('advisorCount', { answered: headCount.answered.length, asked: seats.length }),
     dissenters > 0 && t(dissenters > 1 ? 'dissenters' : 'dissenter', { count: dissenters }),
     agreedEarly && t('agreed'),
-    status !== 'done' && t(`${status}Line`),
+    state !== 'done' && t(`${state}Line`),
   ]
   const notes = [
     isOffline && t('disconnected'),
-    problem && describe(problem),
+    failure && describe(failure),
     ...headCount.silent.map((silent) => silent.problem && `${silent.seat.name}: ${describe(silent.problem)}`),
     unsent && !followedUp && t('unsent'),
   ].filter(Boolean)
   return (
     <RunLine
       label={label.filter(Boolean).join(' · ')}
-      tone={notes.length > 0 ? 'warning' : status === 'running' ? 'busy' : 'neutral'}
+      tone={notes.length > 0 ? 'warning' : state === 'running' ? 'busy' : 'neutral'}
       notes={notes}
-      action={
-        <ActionButton class="cf-button" sitting={sitting} messages={messages} unsent={unsent} onChange={live.refresh} />
-      }
+      action={<ActionButton class="cf-button" run={run} messages={messages} unsent={unsent} onChange={live.refresh} />}
     >
       {card}
     </RunLine>
@@ -61,6 +59,6 @@ export function ConsultationLine(call: Call) {
 /** A report that was posted to the agent, or a hint to consult. */
 export function GroupMessage({ text, summary, data }: MessageProps) {
   const t = useText()
-  const line = data?.sitting ? String(data.line ?? summary.replace('Advisor group: ', '')) : t('hint')
+  const line = data ? String(data.line ?? summary.replace('Advisor group: ', '')) : t('hint')
   return <MessageRow senders={[{ from: t('title'), line }]} text={text} />
 }

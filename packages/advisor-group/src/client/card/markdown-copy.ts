@@ -1,12 +1,12 @@
-import type { Message, SittingView } from '../../wire.ts'
+import type { Message, RunView } from '../../wire.ts'
 import type { Text } from './text.ts'
 
-export function speakerOf({ kind, advisorId }: Message, { seats }: SittingView, t: Text): string {
+export function speakerOf({ kind, advisorId }: Message, { seats }: RunView, t: Text): string {
   if (kind === 'answer') return seats.find(({ id }) => id === advisorId)?.name ?? ''
   return t(kind === 'question' ? 'driver' : 'synthesis')
 }
 
-export function headCountText({ headCount, seats, agreedEarly }: SittingView, t: Text): string {
+export function headCountText({ headCount, seats, agreedEarly }: RunView, t: Text): string {
   const names = headCount.silent.map(({ seat }) => seat.name).join(', ')
   const parts = [
     t('headCount', { answered: headCount.answered.length, asked: seats.length }),
@@ -17,17 +17,17 @@ export function headCountText({ headCount, seats, agreedEarly }: SittingView, t:
 }
 
 /** The chat without thinking and tool output. */
-export function asMarkdown(sitting: SittingView, messages: Message[], t: Text): string {
+export function asMarkdown(run: RunView, messages: Message[], t: Text): string {
   const blocks = messages.flatMap((message, index) => {
     const { kind, round, text, problem, state } = message
     const startsRound = kind !== 'synthesis' && round !== messages[index - 1]?.round
     return [
       startsRound && `## ${t('round', { round })}`,
-      `${kind === 'synthesis' ? '##' : '###'} ${speakerOf(message, sitting, t)}`,
+      `${kind === 'synthesis' ? '##' : '###'} ${speakerOf(message, run, t)}`,
       text,
       problem && `> ${t(text ? 'truncated' : 'noAnswer')}: ${problem.message}`,
       state === 'stopped' && `> ${t('stoppedHere')}`,
     ]
   })
-  return [`# ${t('title')}`, sitting.question, headCountText(sitting, t), ...blocks].filter(Boolean).join('\n\n')
+  return [`# ${t('title')}`, run.question, headCountText(run, t), ...blocks].filter(Boolean).join('\n\n')
 }

@@ -10,13 +10,13 @@ import type { Consultation } from './use-consultation.ts'
 export function Screen({ view, question, live, unsent, opened }: Consultation & { view: CardView; opened?: boolean }) {
   const t = useText()
   const describe = useProblem()
-  const { look, sitting, messages } = view
+  const { look, run, messages } = view
   const [chosen, choose] = useState<boolean>()
   const open = chosen ?? opened ?? look.autoExpand
-  const known = sitting?.status ?? 'waiting'
+  const known = run?.state ?? 'waiting'
   // Without the host's word for it, nothing is shown as live.
   const status = known === 'running' && live.failure ? 'offline' : known
-  const problem = messages.at(-1)?.kind === 'synthesis' && messages.at(-1)?.problem ? undefined : sitting?.problem
+  const problem = messages.at(-1)?.kind === 'synthesis' && messages.at(-1)?.problem ? undefined : run?.failure
 
   return (
     <section class="ag-crt" data-theme={look.theme} data-status={status} aria-label={t('title')}>
@@ -25,32 +25,24 @@ export function Screen({ view, question, live, unsent, opened }: Consultation & 
           <button type="button" class="ag-toggle" aria-expanded={open} onClick={() => choose(!open)}>
             <Icon name="chevron" />
             <span class="ag-title">{t('title')}</span>
-            <span class="ag-topic">{!(open && sitting) && (sitting?.question ?? question)}</span>
-            {open && sitting && <Roster sitting={sitting} messages={messages} />}
+            <span class="ag-topic">{!(open && run) && (run?.question ?? question)}</span>
+            {open && run && <Roster run={run} messages={messages} />}
           </button>
           <span class="ag-status" aria-live="polite">
             {t(status)}
           </span>
-          {sitting && (
-            <ActionButton
-              class="ag-key"
-              sitting={sitting}
-              messages={messages}
-              unsent={unsent}
-              onChange={live.refresh}
-            />
-          )}
+          {run && <ActionButton class="ag-key" run={run} messages={messages} unsent={unsent} onChange={live.refresh} />}
         </header>
         {status === 'offline' && <p class="ag-alert">{t('disconnected')}</p>}
         {problem && <p class="ag-alert">{describe(problem)}</p>}
         {unsent && <p class="ag-alert">{t('unsent')}</p>}
-        {sitting && open && (
+        {run && open && (
           <>
-            <Chat sitting={sitting} messages={messages} showTimestamps={look.showTimestamps} />
+            <Chat run={run} messages={messages} showTimestamps={look.showTimestamps} />
             <footer class="ag-foot">
-              <Figures sitting={sitting} messages={messages} />
-              {sitting.followedUp && <span class="ag-note">{t('followedUp')}</span>}
-              <CopyButton sitting={sitting} messages={messages} />
+              <Figures run={run} messages={messages} />
+              {run.followedUp && <span class="ag-note">{t('followedUp')}</span>}
+              <CopyButton run={run} messages={messages} />
             </footer>
           </>
         )}
@@ -59,10 +51,10 @@ export function Screen({ view, question, live, unsent, opened }: Consultation & 
   )
 }
 
-function Roster({ sitting, messages }: Discussion) {
+function Roster({ run, messages }: Discussion) {
   return (
     <span class="ag-roster" aria-hidden="true">
-      {sitting.seats.map((seat, position) => (
+      {run.seats.map((seat, position) => (
         <span
           key={seat.id}
           title={`${seat.name} · ${seat.model}`}
@@ -75,12 +67,12 @@ function Roster({ sitting, messages }: Discussion) {
   )
 }
 
-function Figures({ sitting, messages }: Discussion) {
+function Figures({ run, messages }: Discussion) {
   const t = useText()
   const tokens = messages.reduce((sum, message) => sum + message.tokens, 0)
   const figures = [
-    t(sitting.style),
-    t('roundOf', { round: messages.at(-1)?.round ?? sitting.firstRound, last: sitting.lastRound }),
+    t(run.style),
+    t('roundOf', { round: messages.at(-1)?.round ?? run.firstRound, last: run.lastRound }),
     t('tokens', { count: formatTokens(tokens) }),
   ]
   return <span class="ag-figures">{figures.join(' · ')}</span>

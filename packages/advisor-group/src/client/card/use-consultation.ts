@@ -1,4 +1,4 @@
-import { useLive, type CommandCardProps, type Live, type ToolCardProps } from '@dsh-confer/ui'
+import { timesOf, useLive, type CommandCardProps, type Live, type ToolCardProps } from '@dsh-confer/ui'
 import { useEffect } from 'preact/hooks'
 import type { CardDelta, CardView } from '../../wire.ts'
 import { useLookChanges } from '../look.ts'
@@ -10,7 +10,7 @@ export type Call = ToolCardProps | CommandCardProps
 
 export interface Consultation {
   question: string
-  /** The call has not returned, so a sitting may be about to start. */
+  /** The call has not returned, so a run may be about to start. */
   pending: boolean
   skip?: { reason: string; message: string }
   view?: CardView
@@ -26,42 +26,42 @@ function describe(call: Call): { address: Record<string, string>; question: stri
   if ('commandId' in call) {
     return { address: { sessionId, callId: call.commandId }, question: call.args, pending: !call.result }
   }
-  const { callId, args, startedAt, result } = call
+  const { callId, args, result } = call
   const consultationId = (result?.meta as { sessionId?: string } | undefined)?.sessionId
   return {
-    address: { sessionId, callId, since: String(startedAt ?? 0), ...(consultationId && { consultationId }) },
+    address: { sessionId, callId, ...timesOf(call), ...(consultationId && { consultationId }) },
     question: String([args.followUp, args.question].find((text) => typeof text === 'string' && text !== '') ?? ''),
     pending: !result && call.sessionRunning,
   }
 }
 
-/** The sitting of a tool call or a command, as the store has it now. */
+/** The run of a tool call or a command, as the store has it now. */
 export function useConsultation(call: Call): Consultation {
   const { result } = call
   const { address, question, pending } = describe(call)
   const [, reason, message = ''] = SKIPPED.exec(result?.text ?? '') ?? []
-  const live = useLive<CardDelta>(reason ? undefined : `live?${new URLSearchParams(address)}`, {
+  const live = useLive<CardDelta>(reason ? undefined : `card?${new URLSearchParams(address)}`, {
     active: pending,
     merge,
   })
   const view = live.value as CardView | undefined
-  const sitting = view?.sitting
+  const run = view?.run
   useLookChanges(live.refresh)
-  // In a later Turn the agent may resume this sitting or follow it up.
+  // In a later Turn the agent may resume this run or follow it up.
   useEffect(() => {
-    if (sitting && sitting.status !== 'done') live.refresh()
+    if (run && run.state !== 'done') live.refresh()
   }, [call.sessionRunning])
 
   // If the host logged an error for the call, the Primary did not get what it returned.
-  const isLost = !sitting?.handedOver || (sitting.handedOver === 'result' && result?.isError === true)
+  const isLost = !run?.handedOver || (run.handedOver === 'result' && result?.isError === true)
   return {
     question,
     pending,
     skip: reason ? { reason, message } : undefined,
     view,
     live,
-    unsent: sitting?.status === 'done' && isLost,
-    bare: !sitting && (view || live.failure) ? result : undefined,
+    unsent: run?.state === 'done' && isLost,
+    bare: !run && (view || live.failure) ? result : undefined,
   }
 }
 

@@ -1,5 +1,5 @@
 import z from '@deepseek-ai/schemastery'
-import { labelled } from '../../settings/fields.ts'
+import { choice, labelled, whole } from '../../settings/fields.ts'
 
 export interface JevConfig {
   provider: 'typesafe' | 'openrouter'
@@ -14,12 +14,7 @@ export interface JevConfig {
 /** The schema of every `JevConfig` key, to spread into an object beside a plugin's own Jev keys. */
 export const jevFields = {
   provider: labelled(
-    z
-      .union([
-        labelled(z.const('typesafe'), ['TypeSafe'], ['TypeSafe']),
-        labelled(z.const('openrouter'), ['OpenRouter'], ['OpenRouter']),
-      ])
-      .default('typesafe'),
+    choice({ typesafe: ['TypeSafe', 'TypeSafe'], openrouter: ['OpenRouter', 'OpenRouter'] }).default('typesafe'),
     ['Jev provider'],
     ['Jev 提供方'],
   ),
@@ -40,7 +35,7 @@ export const jevFields = {
     ['接口地址', '完整的请求地址，用于替代提供方的默认地址。'],
   ),
   timeoutMs: labelled(
-    z.number().min(1).max(600_000).step(1).default(10_000),
+    whole(1, 600_000).default(10_000),
     ['Timeout (ms)', 'After this long, local rules decide.'],
     ['超时（毫秒）', '超时后改由本地规则判断。'],
   ),

@@ -1,0 +1,92 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { currentRoute, modelInfo, toolNamesOf, type Agent, type ContentBlock, type Route } from '@dsh-confer/core/host'
+import type { DeliberationConfig } from '../config.ts'
+import type { Role } from '../wire.ts'
+import { toolsOf } from './capability.ts'
+import { hasImages, historyFor, NO_HISTORY, type History, type Skip } from './history.ts'
+import { DEFAULT_LIMITS, findProjection, type Projection } from './projection.ts'
+import { taskText, type Brief } from './prompt.ts'
+
+/** One branch, as it was asked for. */
+export interface BranchSpec {
+  label: string
+  role: Role
+  route: string
+  capability: string
+  brief: Brief
+  /** For a masked review: the projection's name, and a size to use instead of its own. */
+  projection?: { name: string; size?: Projection['size'] }
+}
+
+/** What the branches of one run share. */
+export interface Origin {
+  parent: Agent
+  config: DeliberationConfig
+  /** The model selected now. */
+  selected: Route | undefined
+}
+
+export interface Plan {
+  route: Route
+  maxTokens?: number
+  tools: string[]
+  history: History
+  size?: Projection['size']
+  prompt: ContentBlock[]
+  /** It can reuse the provider's cache of the Primary's requests. */
+  sharesPrefix: boolean
+}
+
+/** Decides all that a child is given, or why none should start. */
+export async function planBranch(ctx: Context, spec: BranchSpec, origin: Origin): Promise<Plan | Skip> {
+  const { parent, config, selected } = origin
+  const named = config.routes.find(({ name }) => name === spec.route)
+  const profile = config.capabilityProfiles.find(({ name }) => name === spec.capability)
+  if (!named) return { skip: 'startup-error', diagnostic: `"${spec.route}" is not one of the routes.` }
+  if (!profile) return { skip: 'startup-error', diagnostic: `"${spec.capability}" is not a capability profile.` }
+  if (!selected) return { skip: 'no-completed-step', diagnostic: 'There is no completed step to review yet.' }
+
+  const provider = named.provider || selected.provider
+  const model = named.model || selected.model
+  const sameModel = provider === selected.provider && model === selected.model
+  const route = sameModel ? selected : { provider, model }
+  const foreign = provider !== currentRoute(parent.session)?.provider
+
+  const projection = projectionOf(ctx, spec, config)
+  if (projection && 'skip' in projection) return projection
+  const history = projection ? historyFor(parent.session, { role: spec.role, projection, foreign }, config) : NO_HISTORY
+  if ('skip' in history) return history
+
+  const seesImages = (await modelInfo(ctx, route))?.inputModalities?.includes('image') === true
+  if (!seesImages && hasImages(history)) {
+    const diagnostic = `The history has images, and ${provider}/${model} is not known to accept them.`
+    return { skip: 'unsupported-content', diagnostic }
+  }
+
+  const present = toolNamesOf(parent)
+  const tools = toolsOf(profile, seesImages).filter((name) => present.includes(name))
+  const task = taskText(spec.role, spec.brief, tools)
+  return {
+    route,
+    maxTokens: named.maxTokens,
+    tools,
+    history,
+    size: projection?.size,
+    prompt: [...history.content, { type: 'text', text: task }],
+    sharesPrefix: sameModel && (history.native?.length ?? 0) > 0,
+  }
+}
+
+function projectionOf(ctx: Context, spec: BranchSpec, config: DeliberationConfig): Projection | Skip | undefined {
+  if (spec.role === 'trajectory-audit') {
+    // It reads a whole Turn, as an automatic review does, and has the same limits.
+    const limits = findProjection(ctx, config.autoReview.provider) ?? DEFAULT_LIMITS
+    return { ...limits, size: 'turn', mask: 'reasoning-only' }
+  }
+  if (!spec.projection) return undefined
+  const { name, size } = spec.projection
+  const projection = findProjection(ctx, name)
+  if (projection) return { ...projection, size: size ?? projection.size }
+  const diagnostic = `No projection is named "${name}". Check the subagent-mid-fork rows.`
+  return { skip: 'invalid-history-window', diagnostic }
+}

@@ -1,0 +1,9 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { defineProjections, projectionSchema, type ProjectionConfig } from './projection-rows.ts'
+
+export const name = 'confer-deliberation-current-turn'
+export const Config = projectionSchema('current-turn')
+
+export function apply(ctx: Context, config: ProjectionConfig): void {
+  defineProjections(ctx, Config, config)
+}

@@ -1,9 +1,0 @@
-import type { Context } from '@deepseek-ai/cordis'
-import { defineProjections, projectionSchema, type ProjectionConfig } from './projections.ts'
-
-export const name = 'confer-deliberation-recent-steps'
-export const Config = projectionSchema('recent-steps')
-
-export function apply(ctx: Context, config: ProjectionConfig): void {
-  defineProjections(ctx, Config, config)
-}

@@ -1,0 +1,102 @@
+import { asJson, currentRoute, defineTool, shape } from '@dsh-confer/core/host'
+import { registerTool } from '@dsh-confer/core/plugin'
+import { chargeOf } from '@dsh-confer/core/runs'
+import { runBranches } from '../branches/run.ts'
+import type { DeliberationConfig } from '../config.ts'
+import type { Plugin } from '../plugin.ts'
+import { readArguments, ROLES } from './arguments.ts'
+import { RESULT } from './result-schema.ts'
+
+const DESCRIPTION = `Get second opinions from child agents that run at once and cannot write. Use it when a fix keeps failing, the evidence conflicts, or a costly step rests on a guess; not for routine work. Roles:
+- independent-alternative: sees goal and context only, and proposes another way.
+- trajectory-audit: sees your work and incumbent, and tries to refute it.
+- masked-review: rereads your last recentSteps steps without your reasoning or incumbent.
+Each returns findings, not a verdict: check them and decide yourself. evidence.found means only that the quote exists; unverified means that no quote backs the item.`
+
+const NOTES = shape.list(shape.text)
+
+const BRANCH = shape.object({
+  label: { type: 'string', required: true, description: 'Short and unique.' },
+  role: { type: 'string', required: true, enum: ROLES },
+  focus: { type: 'string', required: true, description: 'The question for this branch.' },
+  route: shape.text,
+  capability: shape.text,
+  recentSteps: { type: 'integer', description: 'For masked-review, which needs it.' },
+})
+
+const PARAMETERS = {
+  goal: { type: 'string', required: true, description: 'What must be achieved. Leave your approach out.' },
+  incumbent: { type: 'string', required: true, description: 'Your current approach or conclusion.' },
+  context: {
+    ...shape.object({ observations: NOTES, constraints: NOTES, unknowns: NOTES }),
+    description: 'Facts for every branch.',
+  },
+  branches: { ...shape.list(BRANCH), required: true },
+} as const
+
+export function mountTool(plugin: Plugin): void {
+  const { runtime, settings } = plugin
+  const { toolName } = settings.get()
+  const described = describeBounds(settings.get())
+  registerTool(runtime, deliberateTool(plugin, toolName, `${DESCRIPTION}\n${described}`))
+
+  // A changed tool would cost the Primary its cache, so changed bounds are appended as context.
+  runtime.ctx.inject(['systemPrompt'], ({ systemPrompt }) => {
+    const bounds = () => describeBounds(settings.get())
+    systemPrompt.variable(
+      'confer_deliberation_bounds',
+      () => `The bounds of the ${toolName} tool are now:\n${bounds()}`,
+    )
+    systemPrompt.context({
+      name: 'confer:deliberation',
+      order: 500,
+      text: () => (bounds() === described ? '' : '{{confer_deliberation_bounds}}'),
+    })
+  })
+}
+
+function describeBounds({ maxBranches, maxRecentSteps, routes, capabilityProfiles }: DeliberationConfig): string {
+  const listed = (entries: { name: string; description?: string }[]) =>
+    entries.map(({ name, description }) => (description ? `${name} (${description})` : name)).join(', ')
+  return [
+    `Up to ${maxBranches} branches; recentSteps 1 to ${maxRecentSteps}.`,
+    `route, the first by default: ${listed(routes)}.`,
+    `capability, the first by default: ${listed(capabilityProfiles)}.`,
+  ].join('\n')
+}
+
+function deliberateTool(plugin: Plugin, name: string, description: string) {
+  return defineTool({
+    name,
+    description,
+    parameters: PARAMETERS,
+    output: {
+      schema: RESULT,
+      render(_args, { branches }) {
+        const forModel = branches.map((branch) => ({ ...branch, progress: undefined }))
+        return [{ type: 'text', text: JSON.stringify({ branches: forModel }) }]
+      },
+      presentationMeta: (_args, value) => value,
+    },
+    isConcurrencySafe: () => true,
+    async execute(args, { agent: parent, callId, signal }) {
+      if (!parent) throw new Error(`${name} can only be called by an agent.`)
+      const config = plugin.settings.get()
+      const specs = readArguments(args, config)
+      const refusal = plugin.runtime.ledger.refusal(chargeOf(parent.session))
+      if (refusal) throw new Error(refusal.failure.message)
+
+      const { branches } = await runBranches(plugin, {
+        callId,
+        trigger: 'tool',
+        specs,
+        parent,
+        config,
+        selected: currentRoute(parent.session),
+        timeoutMs: config.branchTimeoutMs,
+        signal,
+      })
+      return asJson({ branches })
+    },
+  })
+}

@@ -1,0 +1,22 @@
+import { shape } from '@dsh-confer/core/host'
+
+const { text, number, flag, list, object, all } = shape
+
+const evidence = object({
+  quote: text,
+  source: text,
+  found: flag,
+  foundIn: object({ from: text, tool: text, step: text }),
+})
+const finding = object({ kind: text, certainty: text, content: text, evidence, unverified: flag, lowered: flag })
+
+/** A `Branch`. */
+const branch = object({
+  ...all(text, 'label', 'role', 'history', 'route', 'capability', 'stopReason', 'cleanup', 'runId', 'diagnostic'),
+  historyWindow: object({ kind: text, requestedSteps: number, projectedSteps: number }),
+  omitted: object({ texts: number, characters: number, images: number }),
+  packet: object({ role: text, status: text, items: list(finding) }),
+  progress: object({ model: text, activity: text, tokens: number, startedAt: number, endedAt: number }),
+})
+
+export const RESULT = object({ branches: { ...list(branch), required: true } })

@@ -1,0 +1,8 @@
+import type { HostNeeds } from '@dsh-confer/core/plugin'
+
+export const needs: HostNeeds = {
+  commands: {
+    en: 'The host has none, so /self-review cannot switch one session.',
+    zh: '宿主不支持命令，无法用 /self-review 切换单个会话。',
+  },
+}
