@@ -3,6 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { storagePath } from '../host/paths.ts'
 import { describeHost } from '../host/version.ts'
 import { messageOf } from '../outcome/outcome.ts'
+import { Privacy } from '../privacy/privacy.ts'
 import { Ledger, LEDGER_LAYOUT } from '../runs/ledger.ts'
 import { Store, type StoreLayout } from '../store/store.ts'
 import type { FeatureStatus } from '../wire.ts'
@@ -15,6 +16,7 @@ export class Runtime {
   /** The package name without its scope. */
   readonly name: string
   readonly ledger: Ledger
+  readonly privacy: Privacy
   /** Fires when the plugin starts to unload. */
   readonly unloading: AbortSignal
 
@@ -27,6 +29,10 @@ export class Runtime {
     this.ctx = ctx
     this.name = name
     this.ledger = new Ledger(this.#openStore('ledger', LEDGER_LAYOUT, { en: 'Usage ledger', zh: '用量账本' }), name)
+    this.privacy = new Privacy(
+      () => storagePath(ctx, 'privacy.sqlite'),
+      (message) => this.warn(message),
+    )
 
     const unload = new AbortController()
     this.unloading = unload.signal
@@ -34,7 +40,7 @@ export class Runtime {
     ctx.effect(() => async () => {
       unload.abort(new Error(`${name} is unloading`))
       while (this.#work.size > 0) await Promise.allSettled(this.#work)
-      await Promise.all(this.#stores.map((store) => store.close()))
+      await Promise.all([...this.#stores, this.privacy].map((store) => store.close()))
     })
   }
 
