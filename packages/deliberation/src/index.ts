@@ -11,6 +11,7 @@ import { Config, type DeliberationConfig } from './config.ts'
 import type { Plugin } from './plugin.ts'
 import { mountAutoReview } from './reviews/automatic.ts'
 import { postReviews } from './reviews/post.ts'
+import { reportOf } from './reviews/report.ts'
 import { serveRoutes } from './routes.ts'
 import { needs, reportStatus } from './status.ts'
 import { LAYOUT } from './store.ts'
@@ -24,7 +25,7 @@ export { Config }
 export function apply(ctx: Context, config: DeliberationConfig): void {
   const row = { id: 'tool-deliberation', schema: Config, config }
   const parts = startPlugin(ctx, { name: 'deliberation', base: 'dsh-deliberation', row, needs })
-  const runs = new Runs(parts.runtime, LAYOUT)
+  const runs = new Runs(parts.runtime, { ...LAYOUT, report: reportOf })
   const outbox = new Outbox(parts.runtime, runs, { post: postReviews, runIdsOf: ({ runId }) => runId })
   const plugin: Plugin = { ...parts, runs, outbox }
   mountTool(plugin)

@@ -13,6 +13,7 @@ import { Config, warningsAbout } from './config.ts'
 import type { Plugin } from './plugin.ts'
 import { Answer } from './release/answer.ts'
 import { holdText } from './release/hold.ts'
+import { reportOf } from './release/script-report.ts'
 import { Switches } from './release/switches.ts'
 import { Reviewer } from './review/reviewer.ts'
 import { serveRoutes } from './routes.ts'
@@ -29,10 +30,7 @@ export function apply(ctx: Context, config: Config): void {
   const parts = startPlugin(ctx, { name, base: 'dsh-self-review', row, needs })
   const { runtime, settings } = parts
   let keepDays = settings.get().keepDraftsDays
-  const runs = new Runs(
-    runtime,
-    storeLayout(() => keepDays),
-  )
+  const runs = new Runs(runtime, { ...storeLayout(() => keepDays), report: reportOf })
   const checker = new Reviewer(runtime, debugLog(runtime))
   const plugin: Plugin = { ...parts, runs, checker, switches: new Switches(ctx, runs.store), active: new Set() }
 

@@ -117,7 +117,7 @@ test('twenty sessions that ask each other at random all settle, each with its ow
   expect(postedIds.toSorted()).toEqual(asks.flatMap((each) => (each.detached ? each.askId : [])).toSorted())
 })
 
-test('after a crash an open ask is interrupted, and an answer already posted is not posted again', async () => {
+test('after a crash an open ask is interrupted and its asker is told, and an answer already posted is not posted again', async () => {
   const slow = gateOn('Slow question')
   use((request) => (questionIn(request) === 'Endless question' ? { hang: true } : slow.script(request)))
   const a = await session('Patient')
@@ -131,7 +131,8 @@ test('after a crash an open ask is interrupted, and an answer already posted is 
   await host.start()
 
   expect((await call(a, 'ask_result', { askId })).asks).toMatchObject([{ state: 'interrupted', error: 'host-stopped' }])
-  expect(await posted(a)).toMatchObject([{ data: { content: [{ text: expect.stringContaining('Finished') }] } }])
+  const texts = async () => (await posted(a)).map(({ data }) => data.content[0].text)
+  await expect.poll(texts).toEqual([expect.stringContaining('Finished'), expect.stringContaining('(host-stopped)')])
 })
 
 test('among 41 sessions, the eight active ones come first', async () => {

@@ -113,6 +113,13 @@ export class Ledger {
     )
   }
 
+  /** Null if the ledger cannot be read. */
+  tokensOfRun(runId: string): number | null {
+    const query = `SELECT total(${TOKENS}) AS tokens FROM calls WHERE run_id = ?`
+    const spent = this.#store.read((database) => Number(database.prepare(query).get(runId)?.tokens))
+    return spent.ok ? spent.value : null
+  }
+
   setCaps(caps: TokenCaps): Promise<Outcome<void>> {
     return this.#store.write((database) => {
       const save = database.prepare('INSERT OR REPLACE INTO caps (name, tokens) VALUES (?, ?)')

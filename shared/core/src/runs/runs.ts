@@ -6,6 +6,7 @@ import type { Database } from '../store/database.ts'
 import type { Store, StoreLayout } from '../store/store.ts'
 import { chargeOf } from './ledger.ts'
 import { HEARTBEAT_MS, runsElsewhere } from './owner.ts'
+import { reportForScripts, type RunReport } from './report.ts'
 import type { Run } from './run.ts'
 import { expireRuns, matches, readRuns, writeRun, type Bounds, type Retention, type Where } from './table.ts'
 
@@ -18,6 +19,7 @@ export interface RunLayout<R extends Run> extends StoreLayout {
   closeUnfinished?(run: R): void
   /** The run without what may not be stored. The rest lasts as long as this process. */
   forDisk?(run: R): R
+  report?(run: R): RunReport
 }
 
 export type Ending<R extends Run> = Partial<R> & { state: 'done' | 'failed' | 'stopped' }
@@ -33,6 +35,7 @@ export class Runs<R extends Run> {
   readonly store: Store
   readonly #runtime: Runtime
   readonly #layout: RunLayout<R>
+  readonly #report: ReturnType<typeof reportForScripts>
   readonly #running = new Map<string, { stop: AbortController; ended: Promise<R> }>()
   /** The runs that run here, and the latest of those that the store does not hold whole. */
   readonly #memory = new Map<string, R>()
@@ -40,6 +43,7 @@ export class Runs<R extends Run> {
   constructor(runtime: Runtime, layout: RunLayout<R>) {
     this.#runtime = runtime
     this.#layout = layout
+    this.#report = reportForScripts(runtime)
     const prune = (database: Database) => {
       expireRuns(database, layout.retention)
       layout.prune?.(database)
@@ -123,6 +127,7 @@ export class Runs<R extends Run> {
     this.#end(run, { ...ending, ...(isUnloaded && { state: 'interrupted', failure: undefined }) })
     this.save(run)
     this.#running.delete(run.id)
+    this.#report(run, this.#layout.report?.(run) ?? {})
     return run
   }
 
