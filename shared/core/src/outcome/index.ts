@@ -1,2 +1,13 @@
 export { withDeadline } from './deadline.ts'
-export { failed, messageOf, succeeded, type Failed, type Failure, type FailureCause, type Outcome } from './outcome.ts'
+export {
+  explain,
+  failed,
+  failure,
+  messageOf,
+  quoting,
+  succeeded,
+  type Failed,
+  type Failure,
+  type FailureCause,
+  type Outcome,
+} from './outcome.ts'

@@ -1,26 +1,14 @@
-export type FailureCause =
-  | 'timeout'
-  /** The user pressed Stop, or the plugin is unloading. */
-  | 'stopped'
-  | 'token-cap'
-  | 'auth'
-  | 'rate-limit'
-  /** The model answered with nothing. */
-  | 'empty'
-  /** The model ran out of output tokens. */
-  | 'truncated'
-  /** The connection ended in the middle of a reply. */
-  | 'cut'
-  /** The reply does not have the form that was asked for. */
-  | 'unreadable'
-  /** The host lacks a service, a route or a restriction that the work needs. */
-  | 'unavailable'
-  | 'store'
-  | 'error'
+import type { Localized } from '../wire.ts'
+import { CAUSES, type FailureCause } from './causes.ts'
+
+export type { FailureCause }
 
 export interface Failure {
   cause: FailureCause
+  /** In English, for users, models and logs. */
   message: string
+  /** The same in Chinese. Earlier versions stored none, so read it through `explain`. */
+  zh?: string
 }
 
 export type Failed = { ok: false; failure: Failure }
@@ -30,8 +18,25 @@ export function succeeded<T>(value: T): { ok: true; value: T } {
   return { ok: true, value }
 }
 
-export function failed(cause: FailureCause, message: string): Failed {
-  return { ok: false, failure: { cause, message } }
+/** `text` replaces the cause's own. A plain string is for words that are not ours, such as an exception's. */
+export function failure(cause: FailureCause, text: Localized | string = CAUSES[cause]): Failure {
+  const { en, zh } = typeof text === 'string' ? explain({ cause, message: text }) : text
+  return { cause, message: en, zh }
+}
+
+export function failed(cause: FailureCause, text?: Localized | string): Failed {
+  return { ok: false, failure: failure(cause, text) }
+}
+
+/** A failure in both languages. Where it has only English, Chinese names the cause and quotes that. */
+export function explain({ cause, message, zh }: { cause: string; message: string; zh?: string }): Localized {
+  const known = Object.hasOwn(CAUSES, cause) ? CAUSES[cause as FailureCause] : CAUSES.error
+  return { en: message, zh: zh ?? (message === known.en ? known.zh : quoting(known, message).zh) }
+}
+
+/** Our text, followed by someone else's words, which stay in their own language. */
+export function quoting({ en, zh }: Localized, words: string): Localized {
+  return words === '' ? { en, zh } : { en: `${en} (${words})`, zh: `${zh}（${words}）` }
 }
 
 export function messageOf(error: unknown): string {
