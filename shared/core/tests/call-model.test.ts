@@ -43,14 +43,6 @@ test('a budget spent on reasoning is retried once with less effort', async () =>
   expect(host.model.requests.map(({ effort }) => effort)).toEqual(['high', 'off'])
 })
 
-test('a model that refuses a temperature is asked again without one', async () => {
-  const refusal = { error: { status: 400, message: "Unsupported value: 'temperature' does not support 0" } }
-  const { host, runtime } = await mount({ script: ({ temperature }) => (temperature === undefined ? 'Hi' : refusal) })
-
-  expect(await callModel(runtime, { ...CALL, temperature: 0 })).toMatchObject({ ok: true, text: 'Hi' })
-  expect(host.model.requests.map(({ temperature }) => temperature)).toEqual([0, undefined])
-})
-
 test('a rate limit is waited out', async () => {
   const { runtime } = await mount({ script: inOrder({ error: { status: 429, retryAfterSeconds: 0.05 } }, 'Hi') })
   expect(await callModel(runtime, CALL)).toMatchObject({ ok: true, text: 'Hi' })
@@ -71,7 +63,9 @@ test('a key that the provider echoes is masked', async () => {
   const { runtime } = await mount({
     script: () => ({ error: { status: 401, message: 'Bad key sk-abc123def456ghi789' } }),
   })
-  expect((await callModel(runtime, CALL)).failure.message).toBe('HTTP 401: Bad key [masked]')
+  expect((await callModel(runtime, CALL)).failure.message).toBe(
+    'The key is missing or was refused. (HTTP 401: Bad key [masked])',
+  )
 })
 
 test('a stream that is cut keeps its text and is not retried', async () => {
@@ -116,6 +110,6 @@ test('a cap set through one plugin holds for another, Turn by Turn and for the d
 test('a reply that never ends is cut off, and not asked for again', async () => {
   const { host, runtime } = await mount({ script: () => ({ text: Array(3).fill('x'.repeat(400_000)), hang: true }) })
 
-  expect((await callModel(runtime, CALL)).failure.message).toBe('The reply is longer than 1000000 characters.')
+  expect((await callModel(runtime, CALL)).failure.message).toBe('The reply is longer than a million characters.')
   expect(host.model.requests).toHaveLength(1)
 })

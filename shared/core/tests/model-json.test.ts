@@ -7,6 +7,7 @@ test.each([
   '```json\n{"verdict": "ok"}\n```',
   'The set {1, 2} is fine.\n{"verdict": "ok"}\nHope that helps!',
   '<think>Maybe {"verdict":"fix"}?</think>{"verdict":"ok"}',
+  'Maybe {"verdict":"fix"}?\n</think>\n\n{"verdict":"ok"}',
   "{verdict: 'ok',}",
   '{“verdict”: “ok”}',
   '{"verdict":"ok"} {"verdict": "ok"}',
@@ -19,9 +20,16 @@ test.each([
   'Looks fine.',
   '{"verdict":"fix","edits":[{"find":"a',
   '{"verdict":"ok"} or {"verdict":"fix"}',
+  '{"verdict":"ok"} No, wait: {"verdict":"fix","edits":[{"find":"a',
+  'Perhaps {"verdict":"fix"}. No.\n</think>\n\nThe draft is correct.',
   '{"a":1}',
 ])('has no clear reading of %j', (text) => {
   expect(readModelJson(text, 'verdict').failure.cause).toBe('unreadable')
+})
+
+test('any of several keys marks the object', () => {
+  expect(readModelJson('{"a":1} {"c":3}', 'b', 'c').value).toEqual({ c: 3 })
+  expect(readModelJson('{"b":2} {"c":3}', 'b', 'c').failure.message).toContain('several different')
 })
 
 test('a backslash that the model did not double is kept, beside real escapes', () => {
@@ -51,7 +59,7 @@ test('any text gives an outcome', async () => {
 })
 
 test.each([
-  [`{"verdict":"ok"} {verdict: ${'“a'.repeat(50_000)}}`, 'too broken to repair within 250 ms'],
+  [`{"verdict":"ok"} {verdict: ${'“a'.repeat(50_000)}}`, 'unfinished or broken'],
   [`{"verdict":"${'a'.repeat(200_000)}"}`, 'longer than 200000 characters'],
 ])('a reply past a limit is refused with that limit %#', (text, message) => {
   expect(readModelJson(text, 'verdict').failure.message).toContain(message)

@@ -25,6 +25,14 @@ describe('reading a packet', () => {
       { items: [{ ...ITEM, evidence: { quote: 'status: 500' } }] },
       withItem({ evidence: { quote: 'status: 500' } }),
     ],
+    [
+      'a quoted status that reads like its own',
+      { items: [{ ...ITEM, evidence: { quote: 'status: updated' } }] },
+      withItem({ evidence: { quote: 'status: updated' } }),
+    ],
+    ['quoted data beside it', `It got {"status":500} and {"items":[1]}. ${JSON.stringify({ items: [ITEM] })}`, UPDATE],
+    ['a second packet that means the same', '{"items":[]} {"status":"no_update"}', NO_UPDATE],
+    ['a draft in its thinking', `${JSON.stringify(UPDATE)} No.\n</think>\n${JSON.stringify(NO_UPDATE)}`, NO_UPDATE],
     ['evidence as text', withItem({ evidence: 'a line' }), withItem({ evidence: { quote: 'a line' } })],
     ['evidence as a list', withItem({ evidence: [{ quote: 'a' }] }), withItem({ evidence: { quote: 'a' } })],
     ['empty evidence', withItem({ evidence: { quote: '', source: '' } }), UPDATE],
@@ -41,15 +49,19 @@ describe('reading a packet', () => {
 
   test.each([
     [{ ...UPDATE, role: 'judge' }, 'role must be'],
-    [{ ...UPDATE, items: [] }, 'needs an item'],
+    [{ ...UPDATE, items: [] }, 'lists none'],
     [{ ...UPDATE, status: 'no_update' }, 'yet has findings'],
     [withItem({ kind: 'bug' }), 'items.0.kind must be ("possible_error"'],
     [withItem({ content: ' ' }), 'items.0.content must be filled in'],
     [withItem({ content: 'x'.repeat(10_000) }), 'longer than 10000'],
-    [JSON.stringify(UPDATE).slice(0, -2), 'no complete JSON'],
+    [JSON.stringify(UPDATE).slice(0, -2), 'unfinished'],
     [JSON.stringify(UPDATE) + JSON.stringify(NO_UPDATE), 'several different'],
+    [`${JSON.stringify({ items: [ITEM] })}\n{"status":"no_update"}`, 'several different'],
+    [`{"status":"no_update"}\n${JSON.stringify({ items: [ITEM] }).slice(0, -2)}`, 'unfinished'],
   ])('a malformed packet is refused: %#', (written, problem) => {
-    expect(read(written)).toEqual({ kind: 'invalid', problem: expect.stringContaining(problem) })
+    const reading = read(written)
+    expect(reading).toMatchObject({ kind: 'invalid', problem: expect.stringContaining(problem) })
+    expect(reading.failure.message + reading.failure.zh).not.toMatch(/["{|_]/)
   })
 
   test('prose has no packet', () => {

@@ -144,6 +144,6 @@ test('the cap ends a child between its Steps', async () => {
 test('a reply that never ends is cut off, and not asked for again', async () => {
   const { host, run } = await setUp(() => ({ reasoning: Array(3).fill('x'.repeat(400_000)), hang: true }))
 
-  expect((await run()).failure.message).toBe('The reply is longer than 1000000 characters.')
+  expect((await run()).failure.message).toBe('The reply is longer than a million characters.')
   expect(host.model.requests).toHaveLength(1)
 })

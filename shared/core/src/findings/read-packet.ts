@@ -1,12 +1,15 @@
+import { isDeepStrictEqual } from 'node:util'
 import * as v from 'valibot'
-import { readModelJson } from '../calls/model/model-json.ts'
+import { readModelObjects, SEVERAL_ANSWERS } from '../calls/model/model-json.ts'
+import { failure, type Failure } from '../outcome/outcome.ts'
+import { splitThinking } from '../text/thinking.ts'
 import type { Claim, Packet } from './types.ts'
 
 const PACKET_LIMIT = 10_000
-/** Not just any `status:`, which quoted tool output often has. */
-const STATES_STATUS = /\bstatus["']?\s*:\s*["']?(no.)?update/i
 
-export type PacketReading = { kind: 'packet'; packet: Packet<Claim> } | { kind: 'missing' | 'invalid'; problem: string }
+/** `failure` is for the user, and `problem` tells the model what to mend. */
+type Unread = { kind: 'missing' | 'invalid'; failure: Failure; problem: string }
+export type PacketReading = { kind: 'packet'; packet: Packet<Claim> } | Unread
 
 const keyword = (text: string) =>
   text
@@ -43,36 +46,68 @@ const Written = v.object({
   items: v.nullish(v.array(Item), []),
 })
 
+/** Tells a packet, even a malformed one, from quoted data that also has a `status` or `items`. */
+const MeantAsPacket = v.union([
+  v.object({ status: oneOf('update', 'no_update') }),
+  v.object({ role: v.string() }),
+  v.object({ items: v.pipe(v.array(v.unknown()), v.someItem(hasContent)) }),
+])
+
 /**
  * Reads the packet in a model's final text. Letter case, extra keys, repeated items and a field that the rest
- * implies are forgiven. Another role, or a status that the items contradict, is not.
+ * implies are forgiven. Another role, a status that the items contradict, or a second packet that differs, is not.
  */
 export function readPacket(text: string, role: string): PacketReading {
-  const byStatus = readModelJson(text, 'status')
-  const json = byStatus.ok || STATES_STATUS.test(text) ? byStatus : readModelJson(text, 'items')
-  if (!json.ok) return { kind: text.includes('{') ? 'invalid' : 'missing', problem: json.failure.message }
-  if (JSON.stringify(json.value).length > PACKET_LIMIT) return invalid(`It is longer than ${PACKET_LIMIT} characters.`)
+  const objects = readModelObjects(text, ['status', 'items'])
+  if (!objects.ok) return unread(splitThinking(text).answer.includes('{') ? 'invalid' : 'missing', objects.failure)
 
-  const parsed = v.safeParse(Written, json.value)
+  const meant = objects.value.filter((object) => v.is(MeantAsPacket, object))
+  const [first = objects.value[0], ...others] = meant.length > 0 ? meant : objects.value
+  const reading = readObject(first, role)
+  const agrees = others.every((other) => isDeepStrictEqual(readObject(other, role), reading))
+  return agrees ? reading : unread('invalid', SEVERAL_ANSWERS.failure)
+}
+
+function readObject(object: object, role: string): PacketReading {
+  if (JSON.stringify(object).length > PACKET_LIMIT) {
+    return invalid(`It is longer than ${PACKET_LIMIT} characters.`, `超过了 ${PACKET_LIMIT} 个字符。`)
+  }
+  const parsed = v.safeParse(Written, object)
   if (!parsed.success) {
     const [issue] = parsed.issues
-    return invalid(`${v.getDotPath(issue)} must be ${issue.expected === '!0' ? 'filled in' : issue.expected}.`)
+    const problem = `${v.getDotPath(issue)} must be ${issue.expected === '!0' ? 'filled in' : issue.expected}.`
+    return { ...invalid('A part of it is missing or not allowed.', '其中有内容缺失或不合要求。'), problem }
   }
   const written = parsed.output
-  if (keyword(written.role ?? role) !== keyword(role)) return invalid(`Its role must be "${role}".`)
+  if (keyword(written.role ?? role) !== keyword(role)) {
+    return {
+      ...invalid('It was written for another role.', '它是按另一个角色写的。'),
+      problem: `Its role must be "${role}".`,
+    }
+  }
 
   const items = written.items.filter(
     (item, index, all) => all.findIndex(({ content }) => content === item.content) === index,
   )
   const status = written.status ?? (items.length > 0 ? 'update' : 'no_update')
   if (status === 'update') {
-    return items.length > 0 ? { kind: 'packet', packet: { role, status, items } } : invalid('An update needs an item.')
+    if (items.length > 0) return { kind: 'packet', packet: { role, status, items } }
+    return invalid('It announces findings, yet lists none.', '声称有发现，却一条也没有列出。')
   }
   // Models often say why all is well. That adds nothing, and contradicts nothing.
   const onlyExplains = items.every(({ kind }) => kind === 'observation' || kind === 'conclusion')
-  return onlyExplains ? { kind: 'packet', packet: { role, status } } : invalid('It says no_update, yet has findings.')
+  if (onlyExplains) return { kind: 'packet', packet: { role, status } }
+  return invalid('It says that there is nothing to report, yet has findings.', '声称没有可报告的内容，却列出了发现。')
 }
 
-function invalid(problem: string): PacketReading {
-  return { kind: 'invalid', problem: `The packet is malformed. ${problem}` }
+function hasContent(item: unknown): boolean {
+  return v.is(v.object({ content: v.unknown() }), item)
+}
+
+function unread(kind: Unread['kind'], why: Failure): Unread {
+  return { kind, failure: why, problem: why.message }
+}
+
+function invalid(en: string, zh: string): Unread {
+  return unread('invalid', failure('unreadable', { en: `The report is malformed. ${en}`, zh: `报告格式有误。${zh}` }))
 }

@@ -5,7 +5,6 @@ import { withDeadline } from '../outcome/deadline.ts'
 import type { HostModel } from '../wire.ts'
 
 const LOOKUP = { timeoutMs: 5000 }
-const EFFORTS_ASCENDING = ['off', 'none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max']
 
 export interface Route {
   provider: string
@@ -32,11 +31,4 @@ export async function listHostModels(ctx: Context): Promise<HostModel[]> {
 export async function modelInfo(ctx: Context, route: Route): Promise<LlmResolvedModelInfo | undefined> {
   const info = await withDeadline(LOOKUP, (signal) => ctx.llm.resolveModelInfo(route.provider, route.model, signal))
   return info.ok ? info.value : undefined
-}
-
-/** The model's least reasoning effort, if that is less than the route would get. */
-export async function lesserEffort(ctx: Context, route: Route): Promise<string | undefined> {
-  const reasoning = (await modelInfo(ctx, route))?.reasoning
-  const least = EFFORTS_ASCENDING.find((effort) => reasoning?.efforts.some(({ id }) => id === effort))
-  return least === (route.reasoningEffort ?? reasoning?.defaultEffort) ? undefined : least
 }

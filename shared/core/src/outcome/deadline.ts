@@ -17,7 +17,7 @@ export interface Limits {
  */
 export async function withDeadline<T>(limits: Limits, work: (signal: AbortSignal) => Promise<T>): Promise<Outcome<T>> {
   const signals = (limits.signals ?? []).filter((signal) => signal !== undefined)
-  const stopped = failed('stopped', 'Stopped before it finished.')
+  const stopped = failed('stopped')
   if (signals.some((signal) => signal.aborted)) return stopped
 
   const controller = new AbortController()
@@ -27,7 +27,7 @@ export async function withDeadline<T>(limits: Limits, work: (signal: AbortSignal
     controller.abort(new Error(outcome.failure.message))
   }
   const stop = () => interrupt(stopped)
-  const timeOut = () => interrupt(failed('timeout', `No result within ${limits.timeoutMs / 1000} s.`))
+  const timeOut = () => interrupt(timedOut(limits.timeoutMs))
 
   const timer = setTimeout(timeOut, limits.timeoutMs)
   if (limits.unref) timer.unref()
@@ -40,4 +40,9 @@ export async function withDeadline<T>(limits: Limits, work: (signal: AbortSignal
     clearTimeout(timer)
     for (const signal of signals) signal.removeEventListener('abort', stop)
   }
+}
+
+export function timedOut(timeoutMs: number): Failed {
+  const seconds = timeoutMs / 1000
+  return failed('timeout', { en: `No result within ${seconds} s.`, zh: `${seconds} 秒内没有得到结果。` })
 }

@@ -1,4 +1,5 @@
 import type { SessionEvent } from '@deepseek-ai/dsh-session'
+import { splitThinking } from '../text/thinking.ts'
 import { requestInputs } from './request.ts'
 import { latestTurnNumber, stepsNewestFirst, type Input, type Step, type ToolCall } from './steps.ts'
 
@@ -42,14 +43,9 @@ function* visibleSteps(events: readonly SessionEvent[], hides: (call: ToolCall) 
   let newest = true
   for (const step of stepsNewestFirst(events)) {
     const calls = step.calls.filter((call) => !hides(call))
-    if (step.completed) yield { ...step, calls, prose: calls.length < step.calls.length ? '' : spoken(step.prose) }
+    const prose = calls.length < step.calls.length ? '' : splitThinking(step.prose).answer.trim()
+    if (step.completed) yield { ...step, calls, prose }
     else if (!newest) yield { ...step, calls: [], prose: '' }
     newest = false
   }
-}
-
-/** Some servers leave a model's thinking in its text. It may lack the opening tag, or be cut before the closing one. */
-function spoken(prose: string): string {
-  const afterThinking = prose.split(/<\/think(?:ing)?>/i).at(-1) ?? ''
-  return (afterThinking.split(/<think(?:ing)?>/i)[0] ?? '').trim()
 }

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { GenerateOptions, StreamChunk } from '@deepseek-ai/dsh-llm'
-
-export type Chunks = AsyncIterable<StreamChunk>
+import type { GenerateOptions } from '@deepseek-ai/dsh-llm'
+import type { Chunks } from '../request/sender.ts'
 
 /**
  * Takes over each of a child's model calls. `send` makes the call under an id that names no session. Given a real one,

@@ -1,9 +1,8 @@
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import { isAgentLoopRequest, type GenerateOptions, type StreamChunk } from '@deepseek-ai/dsh-llm'
-import { lesserEffort } from '../../host/models.ts'
 import type { Runtime } from '../../plugin/runtime.ts'
-import { Reply } from '../model/reply.ts'
-import type { Chunks } from './child-calls.ts'
+import { lesserEffort } from '../request/fit.ts'
+import type { Chunks, Sender } from '../request/sender.ts'
 
 const CODE = 'CONFER_ONLY_THOUGHT'
 
@@ -12,15 +11,18 @@ const CODE = 'CONFER_ONLY_THOUGHT'
  * repeats only calls that end in an error, so it is shown one. No tool runs twice. Returns the filter for the child's
  * calls.
  */
-export function retryWithLessEffort(runtime: Runtime, child: Agent, useEffort: (effort: string) => void) {
+export function retryWithLessEffort(
+  runtime: Runtime,
+  child: Agent,
+  sender: Sender,
+  useEffort: (effort: string) => void,
+) {
   let retried = false
 
   async function* watch(request: GenerateOptions, chunks: Chunks): AsyncGenerator<StreamChunk> {
-    const reply = new Reply()
     for await (const chunk of chunks) {
-      reply.push(chunk)
-      const onlyThought = chunk.type === 'finish' && chunk.reason.kind === 'max-tokens' && reply.text === ''
-      const effort = onlyThought ? await lesserEffort(runtime.ctx, request) : undefined
+      const onlyThought = chunk.type === 'finish' && chunk.reason.kind === 'max-tokens' && sender.reply.text === ''
+      const effort = onlyThought ? await lesserEffort(runtime, request) : undefined
       if (effort === undefined) {
         yield chunk
         continue

@@ -1,5 +1,5 @@
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { ContentBlock } from '@deepseek-ai/dsh-llm'
+import { isAgentLoopRequest, type ContentBlock, type GenerateOptions } from '@deepseek-ai/dsh-llm'
 import type { SubagentResult } from '@deepseek-ai/dsh-subagent'
 import type { ObjectJsonSchema } from '@deepseek-ai/dsh-tools'
 import { currentRoute, type Route } from '../../host/models.ts'
@@ -8,19 +8,19 @@ import { markConferChild } from '../../host/registry.ts'
 import { pinRoute } from '../../host/selection.ts'
 import { startSubagent } from '../../host/subagents.ts'
 import { withDeadline } from '../../outcome/deadline.ts'
-import type { Failure } from '../../outcome/outcome.ts'
+import { failure, type Failure } from '../../outcome/outcome.ts'
 import type { Runtime } from '../../plugin/runtime.ts'
-import type { Usage } from '../../runs/usage.ts'
-import { interceptCalls, type Chunks } from './child-calls.ts'
+import { ENDED_HERE, Sender, type Chunks, type Sending, type Sent } from '../request/sender.ts'
+import { interceptCalls } from './child-calls.ts'
 import { restrictTools, type ToolLimits } from './confine.ts'
 import { retryWithLessEffort } from './less-effort.ts'
 import { maskContent, maskMessage, maskRequest, maskToolResults } from './mask-child.ts'
-import { ChildMeter, type Metered } from './meter.ts'
 import { giveOneTask, STAND_IN } from './one-task.ts'
 
 const CLEANUP = { timeoutMs: 10_000 }
+const ENDED_EARLY = { en: 'The agent ended before it answered.', zh: '智能体还没回答就结束了。' }
 
-export interface ChildTask extends Metered {
+export interface ChildTask extends Sending {
   parent: Agent
   /** A host subagent provider: `spawn` starts fresh, and `fork` with the parent's completed Turns. */
   provider: string
@@ -45,18 +45,14 @@ export interface ChildTask extends Metered {
   onStart?(child: Agent, tools: string[]): void
 }
 
-export type ChildResult = {
+export type ChildResult = Sent & {
   /** Absent if the child never started. */
   sessionId?: string
   /** The host's word for how the child ended. Absent if it was cut short or never started. */
   stopReason?: SubagentResult['stopReason']
-  /** The text of its last reply, whole or not. */
-  text: string
   structured?: unknown
-  usage: Usage
-  ms: number
   cleanup: 'completed' | 'failed' | 'not-started'
-} & ({ ok: true } | { ok: false; failure: Failure })
+}
 
 /** Runs a restricted host child to its end and disposes of it. Never rejects. */
 export function runChild(runtime: Runtime, task: ChildTask): Promise<ChildResult> {
@@ -64,8 +60,7 @@ export function runChild(runtime: Runtime, task: ChildTask): Promise<ChildResult
 }
 
 async function run(runtime: Runtime, task: ChildTask): Promise<ChildResult> {
-  const startedAt = performance.now()
-  const meter = new ChildMeter(runtime, task)
+  const sender = new Sender(runtime, task)
   let sessionId: string | undefined
   let starting: ReturnType<typeof startSubagent> | undefined
 
@@ -85,23 +80,20 @@ async function run(runtime: Runtime, task: ChildTask): Promise<ChildResult> {
         runtime.ctx,
         { provider: task.provider, label: task.label, request, signal },
         (child) => {
-          adopt(runtime, child, task, meter)
+          adopt(runtime, child, task, sender)
           sessionId = child.id
         },
       )
       return (await starting).result
     }))
 
+  const ending = ended.ok ? failureOf(ended.value, sender) : sender.explain(ended.failure)
   const cleanup = await dispose(starting)
   const { stopReason, structured } = ended.ok ? ended.value : ({} as Partial<SubagentResult>)
-  const { usage, reply } = meter
-  const ms = Math.round(performance.now() - startedAt)
-  const facts = { sessionId, stopReason, structured, text: reply.text, usage, ms, cleanup }
-  const failure = ended.ok ? failureOf(ended.value, meter) : ended.failure
-  return failure ? { ...facts, ok: false, failure } : { ...facts, ok: true }
+  return { ...sender.end(ending), sessionId, stopReason, structured, cleanup }
 }
 
-function adopt(runtime: Runtime, child: Agent, task: ChildTask, meter: ChildMeter): void {
+function adopt(runtime: Runtime, child: Agent, task: ChildTask, sender: Sender): void {
   markConferChild(child.session)
   const tools = restrictTools(child, task.tools)
   const { system, prompt } = task
@@ -113,20 +105,24 @@ function adopt(runtime: Runtime, child: Agent, task: ChildTask, meter: ChildMete
   })
   if (masks) maskToolResults(child)
   const useEffort = pinRoute(child, task.route, { temperature: task.temperature, maxTokens: task.maxTokens })
-  const watchEffort = retryWithLessEffort(runtime, child, useEffort)
-  meter.holdToCaps(child)
+  const watchEffort = retryWithLessEffort(runtime, child, sender, useEffort)
+  // The host can be set to repeat every call that fails.
+  child.ctx.on('agent/request-error', async (error, next) => (error.failure.code === ENDED_HERE ? undefined : next()), {
+    prepend: true,
+  })
   interceptCalls(runtime.ctx, child, (request, send) => {
-    const chunks = send(masks ? maskRequest(request) : request)
-    // The meter is inside, so that it records the call as it really ended.
-    return watchEffort(request, meter.tap(request, task.rewrite?.(chunks, tools) ?? chunks))
+    const stream = (sent: GenerateOptions) => task.rewrite?.(send(sent), sent.tools ? tools : []) ?? send(sent)
+    // Compaction is paid for too, but is not the child's answer.
+    const aside = !isAgentLoopRequest(request)
+    return watchEffort(request, sender.send(masks ? maskRequest(request) : request, stream, { aside }))
   })
   task.onStart?.(child, tools)
 }
 
-function failureOf(result: SubagentResult, meter: ChildMeter): Failure | undefined {
-  if (result.stopReason === 'aborted') return { cause: 'stopped', message: 'Stopped before it finished.' }
-  if (meter.failure || result.stopReason === 'completed') return meter.failure
-  return { cause: 'error', message: result.diagnostic ?? `The child ended with "${result.stopReason}".` }
+function failureOf(result: SubagentResult, sender: Sender): Failure | undefined {
+  if (result.stopReason === 'aborted') return failure('stopped')
+  if (sender.failure || result.stopReason === 'completed') return sender.failure
+  return failure('error', result.diagnostic ?? ENDED_EARLY)
 }
 
 async function dispose(starting: ReturnType<typeof startSubagent> | undefined): Promise<ChildResult['cleanup']> {

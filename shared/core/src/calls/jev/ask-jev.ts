@@ -65,5 +65,5 @@ async function ask<Questions extends JevQuestions>(
 function usableAnswers<Questions extends JevQuestions>(reply: unknown, questions: Questions) {
   const answers = readAnswers(reply, questions)
   if (Object.keys(answers).length > 0) return succeeded(answers)
-  return failed('unreadable', "Jev's reply holds no usable answer.")
+  return failed('unreadable', { en: "Jev's reply holds no usable answer.", zh: 'Jev 的回复中没有可用的答案。' })
 }

@@ -1,13 +1,11 @@
 import { APIError, TypeSafeClient } from '@typesafe-ai/sdk'
-import { failed, messageOf, succeeded, type FailureCause, type Outcome } from '../../outcome/outcome.ts'
-import { clip, maskSecrets } from '../../text/index.ts'
+import { messageOf, succeeded, type Outcome } from '../../outcome/outcome.ts'
 import { guardedFetch } from '../guarded-fetch.ts'
+import { providerFailure } from '../request/provider-failure.ts'
 import type { JevEndpoint } from './endpoint.ts'
 import type { JevRequest } from './request.ts'
 
 const REPLY_MIB = 1
-const MESSAGE_CHARS = 300
-const CAUSE_BY_STATUS: Record<number, FailureCause> = { 401: 'auth', 403: 'auth', 429: 'rate-limit' }
 
 /** One request through the official SDK, retried once. The reply is unchecked. */
 export async function post(
@@ -29,8 +27,8 @@ export async function post(
   try {
     return succeeded(await client.systemOne({ model, ...request }, { signal }))
   } catch (error) {
-    const cause = (error instanceof APIError && CAUSE_BY_STATUS[error.status]) || 'error'
-    const detail = maskSecrets(messageOf(error).replaceAll(key, '[key]'))
-    return failed(cause, `Jev failed: ${clip(detail, MESSAGE_CHARS)}`)
+    const status = error instanceof APIError ? error.status : undefined
+    const message = messageOf(error).replaceAll(key, '[key]')
+    return { ok: false, failure: providerFailure({ code: 'JEV', status, message }) }
   }
 }

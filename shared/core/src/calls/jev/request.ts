@@ -21,7 +21,10 @@ export function boundRequest({ state, questions }: JevRequest): Outcome<JevReque
   const bounded = mapValues(questions, boundQuestion)
   const sizes = Object.values(bounded).map((question) => JSON.stringify(question).length)
   if (sizes.length > MAX_QUESTIONS || sizes.some((size) => size > QUESTION_CHARS)) {
-    return failed('error', `Jev takes at most ${MAX_QUESTIONS} questions of ${QUESTION_CHARS} characters each.`)
+    return failed('error', {
+      en: `Jev takes at most ${MAX_QUESTIONS} questions of ${QUESTION_CHARS} characters each.`,
+      zh: `Jev 最多接受 ${MAX_QUESTIONS} 个问题，每个不超过 ${QUESTION_CHARS} 个字符。`,
+    })
   }
   return succeeded({ state: boundState(state), questions: bounded })
 }

@@ -1,26 +1,21 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { GenerateOptions, Message, StreamChunk, ToolSchema } from '@deepseek-ai/dsh-llm'
+import type { GenerateOptions, Message, ToolSchema } from '@deepseek-ai/dsh-llm'
 import { promptMessage } from '../../host/messages.ts'
-import { lesserEffort, type Route } from '../../host/models.ts'
+import type { Route } from '../../host/models.ts'
 import { withDeadline } from '../../outcome/deadline.ts'
-import type { Failure } from '../../outcome/outcome.ts'
 import type { Runtime } from '../../plugin/runtime.ts'
-import type { Charge } from '../../runs/ledger.ts'
-import { addUsage, NO_USAGE, type Usage } from '../../runs/usage.ts'
 import { maskFor } from '../masking.ts'
-import { Reply, TOO_LONG } from './reply.ts'
+import { lesserEffort } from '../request/fit.ts'
+import { Sender, type Sending, type Sent } from '../request/sender.ts'
 import { nextRetry, type Retry } from './retry.ts'
 
 /** Stands in for a session id. A real one can make the host attach that session's log to the call. */
 const STAND_IN_SESSION = `confer-${randomUUID()}`
 const providersNeedingSession = new Set<string>()
 
-export interface ModelCall {
-  /** A short fixed name for the ledger. */
-  purpose: string
+export interface ModelCall extends Sending {
   route: Route
-  chargeTo?: Charge
   system?: string
   prompt: string
   /** The provider that has seen `system` and `prompt` already. Any other gets them with their secrets masked. */
@@ -32,78 +27,45 @@ export interface ModelCall {
   /** For all attempts together. */
   timeoutMs: number
   signal?: AbortSignal
-  onChunk?(chunk: StreamChunk): void
   /** What has streamed so far is void. */
   onRetry?(): void
 }
 
-/** A failed call keeps the text that it had. */
-export type ModelResult = {
-  text: string
-  reasoning: string
-  calledTool: boolean
-  usage: Usage
-  ms: number
-} & ({ ok: true } | { ok: false; failure: Failure })
+export type ModelResult = Sent & { calledTool: boolean }
 
 /** One side call with no tool loop: capped, bounded in time, retried where that can help, and recorded. Never rejects. */
 export function callModel(runtime: Runtime, call: ModelCall): Promise<ModelResult> {
-  return runtime.track(callWithRetries(runtime, call))
+  return runtime.track(callInTime(runtime, call))
 }
 
-async function callWithRetries(runtime: Runtime, call: ModelCall): Promise<ModelResult> {
-  const startedAt = performance.now()
-  const remainingMs = () => Math.max(0, call.timeoutMs - Math.round(performance.now() - startedAt))
-  const limits = () => ({ timeoutMs: remainingMs(), signals: [call.signal, runtime.unloading] })
+async function callInTime(runtime: Runtime, call: ModelCall): Promise<ModelResult> {
+  const sender = new Sender(runtime, call)
+  const limits = { timeoutMs: call.timeoutMs, signals: [call.signal, runtime.unloading] }
+  const ended = await withDeadline(limits, (signal) => sendWithRetries(runtime, sender, { ...call, signal }))
+  const result = sender.end(ended.ok ? sender.failure : sender.explain(ended.failure))
+  return { ...result, calledTool: sender.reply.calledTool }
+}
+
+async function sendWithRetries(runtime: Runtime, sender: Sender, call: ModelCall & { signal: AbortSignal }) {
+  const { signal } = call
+  const endsAt = performance.now() + call.timeoutMs
   const retries: Retry[] = []
-  let { route, temperature } = call
-  let usage = NO_USAGE
-  let reply = new Reply()
-
-  const result = (failure: Failure | undefined): ModelResult => {
-    const { text, reasoning, calledTool } = reply
-    const facts = { text, reasoning, calledTool, usage, ms: Math.round(performance.now() - startedAt) }
-    return failure ? { ...facts, ok: false, failure } : { ...facts, ok: true }
-  }
-
+  let { route } = call
   for (;;) {
-    const refusal = runtime.ledger.refusal(call.chargeTo)
-    if (refusal) return result(refusal.failure)
-    if (call.signal?.aborted) return result({ cause: 'stopped', message: 'Stopped before it finished.' })
-
-    const attempt = (reply = new Reply())
-    const attemptAt = performance.now()
     const withSession = providersNeedingSession.has(route.provider) || retries.some(addsSession)
-    const request = requestFor({ ...call, route, temperature }, withSession)
-    const streamed = await withDeadline(limits(), (signal) => stream(runtime, { ...request, signal }, attempt, call))
-    const failure = streamed.ok ? attempt.failure : overall(streamed.failure, call)
+    const chunks = sender.send(requestFor({ ...call, route }, withSession), (sent) => runtime.ctx.llm.stream(sent))
+    for await (const _chunk of chunks) signal.throwIfAborted()
+    if (!sender.failure && withSession && !signal.aborted) providersNeedingSession.add(route.provider)
 
-    usage = addUsage(usage, attempt.usage)
-    const spent = { usage: attempt.usage, ms: performance.now() - attemptAt }
-    runtime.ledger.record({
-      purpose: call.purpose,
-      chargeTo: call.chargeTo,
-      route,
-      ...spent,
-      outcome: failure?.cause ?? 'ok',
-    })
-    if (!failure && withSession) providersNeedingSession.add(route.provider)
-
-    const retry = streamed.ok ? nextRetry(attempt, retries, remainingMs()) : undefined
-    if (!retry) return result(failure)
+    const retry = nextRetry(sender.reply, retries, endsAt - performance.now())
+    if (!retry) return
     if (retry.kind === 'less-effort') {
-      const reasoningEffort = await lesserEffort(runtime.ctx, route)
-      if (reasoningEffort === undefined) return result(failure)
+      const reasoningEffort = await lesserEffort(runtime, route)
+      if (reasoningEffort === undefined) return
       route = { ...route, reasoningEffort }
     }
-    if (retry.kind === 'without-temperature') {
-      if (temperature === undefined) return result(failure)
-      temperature = undefined
-    }
-    if (retry.kind === 'wait') {
-      const waited = await withDeadline(limits(), (signal) => sleep(retry.delayMs, undefined, { signal }))
-      if (!waited.ok) return result(overall(waited.failure, call))
-    }
+    if (retry.kind === 'wait') await sleep(retry.delayMs, undefined, { signal })
+    signal.throwIfAborted()
     retries.push(retry)
     call.onRetry?.()
   }
@@ -111,15 +73,10 @@ async function callWithRetries(runtime: Runtime, call: ModelCall): Promise<Model
 
 const addsSession = (retry: Retry) => retry.kind === 'with-session-id'
 
-/** A timeout names the caller's limit, not what was left of it for the last attempt. */
-function overall(failure: Failure, call: ModelCall): Failure {
-  return failure.cause === 'timeout' ? { ...failure, message: `No result within ${call.timeoutMs / 1000} s.` } : failure
-}
-
 function requestFor(call: ModelCall, withSession: boolean): GenerateOptions {
-  const { route, prefix, temperature, maxTokens } = call
+  const { route, prefix, temperature, maxTokens, signal } = call
   const mask = maskFor(route.provider, call.knownTo)
-  const request = {
+  return {
     provider: route.provider,
     model: route.model,
     reasoningEffort: route.reasoningEffort,
@@ -129,15 +86,6 @@ function requestFor(call: ModelCall, withSession: boolean): GenerateOptions {
     temperature,
     maxTokens,
     sessionId: withSession ? STAND_IN_SESSION : undefined,
-  }
-  return Object.fromEntries(Object.entries(request).filter(([, value]) => value !== undefined)) as never
-}
-
-async function stream(runtime: Runtime, request: GenerateOptions, reply: Reply, call: ModelCall): Promise<void> {
-  for await (const chunk of runtime.ctx.llm.stream(request)) {
-    if (request.signal?.aborted) return
-    reply.push(chunk)
-    if (reply.isTooLong) throw new Error(TOO_LONG)
-    call.onChunk?.(chunk)
-  }
+    signal,
+  } as GenerateOptions
 }

@@ -1,4 +1,4 @@
-import type { Reply } from './reply.ts'
+import type { Reply } from '../request/reply.ts'
 
 const TRANSIENT_CODES = new Set(['RATE_LIMIT', 'SERVER', 'TRANSPORT'])
 const TRANSIENT_RETRIES = 2
@@ -10,8 +10,6 @@ export type Retry =
   /** Some plan routes answer a call that has no session id with nothing. */
   | { kind: 'with-session-id' }
   | { kind: 'less-effort' }
-  /** Many reasoning models refuse any temperature but their own. */
-  | { kind: 'without-temperature' }
 
 /** What to try after a failed reply, given the retries already made and the time that is left. */
 export function nextRetry(reply: Reply, made: readonly Retry[], remainingMs: number): Retry | undefined {
@@ -23,7 +21,6 @@ export function nextRetry(reply: Reply, made: readonly Retry[], remainingMs: num
   if (cause === 'truncated') return reply.text === '' ? once({ kind: 'less-effort' }) : undefined
 
   const failure = reply.providerFailure
-  if (failure && /\btemperature\b/i.test(failure.message)) return once({ kind: 'without-temperature' })
   if (!failure || !TRANSIENT_CODES.has(failure.code) || reply.size > 0) return undefined
   if (count('wait') >= TRANSIENT_RETRIES) return undefined
   const delayMs = failure.providerRetryAfterMs ?? FIRST_DELAY_MS * 2 ** count('wait')
