@@ -1,8 +1,8 @@
 /**
  * What the routes common to every plugin exchange with the browser. Types only, so client code may import it.
  *
- * Every reply is `{ok: true, ...body}` or `{ok: false, error}`. Every route but `boot-token` needs the token,
- * in the header `x-<base>-token`.
+ * Every reply is `{ok: true, ...body}` or `{ok: false, error, zh?}`, where `zh` is the error in Chinese. Every route
+ * but `boot-token` needs the token, in the header `x-<base>-token`.
  *
  * | Route under `/<base>/` | Request | Reply |
  * |---|---|---|

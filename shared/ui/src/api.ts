@@ -1,6 +1,9 @@
-/** A failed request has the HTTP status, or 0 when the host gave no answer. */
+import type { Language } from './environment.ts'
+
+/** A failed request has the HTTP status, or 0 when the host gave no answer. `error` is in the user's language. */
 export type ApiFailure = { ok: false; status: number; error: string }
 export type ApiResult<T> = { ok: true; value: T } | ApiFailure
+type Reply<T> = ApiResult<T> & { zh?: string }
 
 /** A plugin's own routes, by their path under its base. No call rejects. */
 export interface Api {
@@ -16,7 +19,7 @@ const READ_DEADLINE_MS = 15_000
 /** An action may wait for a model, as a connection test does. */
 const ACTION_DEADLINE_MS = 120_000
 
-export function createApi(base: string): Api {
+export function createApi(base: string, language: () => Language = () => 'en'): Api {
   let token: Promise<ApiResult<{ token: string }>> | undefined
   const due: { path: string; resolve(result: ApiResult<unknown>): void }[] = []
 
@@ -40,17 +43,22 @@ export function createApi(base: string): Api {
     polls.forEach(({ resolve }, index) => resolve(batch.ok ? batch.value.results[index]! : batch))
   }
 
+  function translate<T>(reply: Reply<T>): ApiResult<T> {
+    if (reply.ok) return reply
+    return { ok: false, status: reply.status, error: (language() === 'zh' && reply.zh) || reply.error }
+  }
+
   return {
-    get: (path) => request(path),
-    post: (path, body) => request(path, body),
+    get: <T>(path: string) => request<T>(path).then(translate),
+    post: <T>(path: string, body: object) => request<T>(path, body).then(translate),
     poll: <T>(path: string) =>
       new Promise<ApiResult<unknown>>((resolve) => {
         if (due.push({ path, resolve }) === 1) setTimeout(sendDue)
-      }) as Promise<ApiResult<T>>,
+      }).then(translate) as Promise<ApiResult<T>>,
   }
 }
 
-async function send<T>(url: string, headers: Record<string, string>, body?: object): Promise<ApiResult<T>> {
+async function send<T>(url: string, headers: Record<string, string>, body?: object): Promise<Reply<T>> {
   try {
     const response = await fetch(url, {
       method: body ? 'POST' : 'GET',
@@ -61,11 +69,16 @@ async function send<T>(url: string, headers: Record<string, string>, body?: obje
     })
     const { status } = response
     if (!response.headers.get('content-type')?.includes('json')) {
-      return { ok: false, status, error: `${url} did not answer with JSON (HTTP ${status})` }
+      return {
+        ok: false,
+        status,
+        error: `The plugin does not answer (HTTP ${status}).`,
+        zh: `插件没有响应（HTTP ${status}）。`,
+      }
     }
     const { ok, ...reply } = await response.json()
-    return ok ? { ok: true, value: reply } : { ok: false, status, error: reply.error ?? `HTTP ${status}` }
-  } catch (error) {
-    return { ok: false, status: 0, error: error instanceof Error ? error.message : String(error) }
+    return ok ? { ok: true, value: reply } : { ok: false, status, error: `HTTP ${status}`, ...reply }
+  } catch {
+    return { ok: false, status: 0, error: 'DSH does not answer.', zh: 'DSH 没有响应。' }
   }
 }

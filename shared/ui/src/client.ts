@@ -1,6 +1,6 @@
 import { createApi } from './api.ts'
 import type { Client } from './environment.ts'
-import { REQUIRED_SERVICES, type HostContext } from './host/context.ts'
+import { languageOf, REQUIRED_SERVICES, type HostContext } from './host/context.ts'
 import { sessionOpener } from './host/navigation.ts'
 import type { Mount } from './mounts.tsx'
 import { sharedStyles } from './styles/index.ts'
@@ -18,7 +18,8 @@ interface ClientOptions {
 /** Gives the two exports that the host expects of a client bundle. */
 export function defineClient({ id, base, css = '', mounts }: ClientOptions) {
   function apply(ctx: HostContext): void {
-    const client: Client = { id, api: createApi(base), pollers: new Map(), openSession: sessionOpener(ctx) }
+    const api = createApi(base, () => languageOf(ctx))
+    const client: Client = { id, api, pollers: new Map(), openSession: sessionOpener(ctx) }
     ctx.effect(() => {
       const style = document.createElement('style')
       style.textContent = sharedStyles(id) + css

@@ -28,14 +28,23 @@ test('does not remember a failure to get the token', async () => {
   let up = false
   serve({ 'boot-token': () => (up ? { token: 't' } : Promise.reject(new Error('offline'))), echo: () => ({}) })
   const api = createApi('dsh-demo')
-  expect(await api.get('echo')).toEqual({ ok: false, status: 0, error: 'offline' })
+  expect(await api.get('echo')).toEqual({ ok: false, status: 0, error: 'DSH does not answer.' })
   up = true
   expect((await api.get('echo')).ok).toBe(true)
 })
 
 test('names a reply that is a page, as when the server half is not loaded', async () => {
   serve({ 'boot-token': () => new Response('<html>') })
-  expect((await createApi('dsh-demo').get('echo')).error).toMatch('boot-token did not answer with JSON')
+  expect((await createApi('dsh-demo').get('echo')).error).toMatch('The plugin does not answer')
+})
+
+test("an error comes in the user's language, or as it is if the server has no Chinese for it", async () => {
+  const reply = (body) => () => Response.json({ ok: false, ...body }, { status: 409 })
+  serve({ both: reply({ error: 'Taken.', zh: '已占用。' }), one: reply({ error: 'Odd.' }) })
+  const api = createApi('dsh-demo', () => 'zh')
+  const results = [await api.get('both'), await api.poll('both'), await api.post('one', {})]
+  expect(results.map(({ error }) => error)).toEqual(['已占用。', '已占用。', 'Odd.'])
+  expect((await createApi('dsh-demo').get('both')).error).toBe('Taken.')
 })
 
 test('polls made together share requests, and each gets its own reply', async () => {

@@ -3,6 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { Message } from '@deepseek-ai/dsh-llm'
 import type { SubagentResult, SubagentStartRequest } from '@deepseek-ai/dsh-subagent'
+import { LocalizedError } from '../outcome/localized-error.ts'
 import { optionalService } from './services.ts'
 
 interface Running {
@@ -49,10 +50,13 @@ export async function startSubagent(
   adopt: (child: Agent) => void,
 ): Promise<Running> {
   const subagents = optionalService<Subagents>(ctx, 'subagents')
-  if (!subagents) throw new Error('This host has no subagent service.')
+  if (!subagents) throw new LocalizedError({ en: 'This host has no subagent service.', zh: '宿主没有子智能体服务。' })
 
   const ticket = randomUUID()
-  let refusal: unknown = new Error(`The provider "${start.provider}" runs its child where tools cannot be restricted.`)
+  let refusal: unknown = new LocalizedError({
+    en: `The provider "${start.provider}" runs its child where tools cannot be restricted.`,
+    zh: `“${start.provider}”运行子智能体时无法限制其工具。`,
+  })
   const stopWatching = ctx.on('agent/created', ({ agent }) => {
     if (agent.id !== ticket && (agent.options as { conferTicket?: string }).conferTicket !== ticket) return
     try {

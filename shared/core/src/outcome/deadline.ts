@@ -1,4 +1,5 @@
-import { failed, messageOf, succeeded, type Failed, type Outcome } from './outcome.ts'
+import { failureOfError } from './localized-error.ts'
+import { failed, succeeded, type Failed, type Outcome } from './outcome.ts'
 
 export interface Limits {
   timeoutMs: number
@@ -35,14 +36,14 @@ export async function withDeadline<T>(limits: Limits, work: (signal: AbortSignal
   try {
     return await Promise.race([interruption.promise, work(controller.signal).then(succeeded)])
   } catch (error) {
-    return failed('error', messageOf(error))
+    return { ok: false, failure: failureOfError(error) }
   } finally {
     clearTimeout(timer)
     for (const signal of signals) signal.removeEventListener('abort', stop)
   }
 }
 
-export function timedOut(timeoutMs: number): Failed {
+function timedOut(timeoutMs: number): Failed {
   const seconds = timeoutMs / 1000
   return failed('timeout', { en: `No result within ${seconds} s.`, zh: `${seconds} 秒内没有得到结果。` })
 }

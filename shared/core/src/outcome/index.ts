@@ -1,4 +1,5 @@
 export { withDeadline } from './deadline.ts'
+export { failureOfError, LocalizedError, textOfError } from './localized-error.ts'
 export {
   explain,
   failed,

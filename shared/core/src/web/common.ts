@@ -1,7 +1,8 @@
 import * as v from 'valibot'
 import { listHostModels } from '../host/models.ts'
 import { isSettingsConflict } from '../host/settings.ts'
-import { messageOf, type Outcome } from '../outcome/outcome.ts'
+import { textOfError } from '../outcome/localized-error.ts'
+import { explain, type Outcome } from '../outcome/outcome.ts'
 import type { Runtime } from '../plugin/runtime.ts'
 import type { Settings } from '../settings/settings.ts'
 import { RouteError } from './http.ts'
@@ -28,11 +29,11 @@ export function serveSettingsPage<T extends object>(runtime: Runtime, routes: Ro
 
 /** Turns a refused settings write into its HTTP answer. */
 export function refuseSettings(error: unknown): never {
-  throw new RouteError(isSettingsConflict(error) ? 409 : 400, messageOf(error))
+  throw new RouteError(isSettingsConflict(error) ? 409 : 400, textOfError(error))
 }
 
 export function valueOrRefuse<T>(outcome: Outcome<T>): T {
-  if (!outcome.ok) throw new RouteError(503, outcome.failure.message)
+  if (!outcome.ok) throw new RouteError(503, explain(outcome.failure))
   return outcome.value
 }
 

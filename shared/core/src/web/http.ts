@@ -1,14 +1,16 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import * as v from 'valibot'
+import { LocalizedError } from '../outcome/localized-error.ts'
+import type { Localized } from '../wire.ts'
 
 const BODY_LIMIT_BYTES = 256 * 1024
 
 /** Thrown by a route's handler to refuse a request. */
-export class RouteError extends Error {
+export class RouteError extends LocalizedError {
   readonly status: number
 
-  constructor(status: number, message: string) {
-    super(message)
+  constructor(status: number, text: Localized | string) {
+    super(text)
     this.status = status
   }
 }

@@ -3,6 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import type {} from '@deepseek-ai/dsh-host-webserver'
 import * as v from 'valibot'
 import { rejectionOf } from '../host/guard.ts'
+import { LocalizedError } from '../outcome/localized-error.ts'
 import { messageOf } from '../outcome/outcome.ts'
 import type { Runtime } from '../plugin/runtime.ts'
 import { maskSecrets } from '../text/index.ts'
@@ -105,5 +106,6 @@ function jsonRoute<T>(schema: Input<T>, handler: Handler<T>, envelope: object): 
 }
 
 function refusalOf(error: unknown) {
-  return { status: error instanceof RouteError ? error.status : 500, error: maskSecrets(messageOf(error)) }
+  const zh = error instanceof LocalizedError && error.zh ? { zh: maskSecrets(error.zh) } : {}
+  return { status: error instanceof RouteError ? error.status : 500, error: maskSecrets(messageOf(error)), ...zh }
 }

@@ -3,7 +3,8 @@ import type { Reply } from '../request/reply.ts'
 const TRANSIENT_CODES = new Set(['RATE_LIMIT', 'SERVER', 'TRANSPORT'])
 const TRANSIENT_RETRIES = 2
 const FIRST_DELAY_MS = 500
-const LONGEST_DELAY_MS = 30_000
+/** A limit per minute asks for up to this long. */
+const LONGEST_DELAY_MS = 60_000
 
 export type Retry =
   | { kind: 'wait'; delayMs: number }
