@@ -13,14 +13,13 @@
  * | GET `status` | | `{features: FeatureStatus[]}` |
  */
 
+import type { Localized } from './text/localized.ts'
+
 export type { Finding, FindingKind, Packet, QuoteOrigin } from './findings/types.ts'
 export type { Failure, FailureCause } from './outcome/outcome.ts'
 export type { Run, RunState } from './runs/run.ts'
 
-export interface Localized {
-  en: string
-  zh: string
-}
+export type { Localized }
 
 /** One setting, as the form draws it. */
 export type Field = { key: string; label: Localized; help?: Localized; default?: unknown; required?: boolean } & (

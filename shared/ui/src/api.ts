@@ -1,4 +1,4 @@
-import type { Language } from './environment.ts'
+import type { Localized } from '@dsh-confer/core/wire'
 
 /** A failed request has the HTTP status, or 0 when the host gave no answer. `error` is in the user's language. */
 export type ApiFailure = { ok: false; status: number; error: string }
@@ -19,7 +19,7 @@ const READ_DEADLINE_MS = 15_000
 /** An action may wait for a model, as a connection test does. */
 const ACTION_DEADLINE_MS = 120_000
 
-export function createApi(base: string, language: () => Language = () => 'en'): Api {
+export function createApi(base: string, language: () => keyof Localized = () => 'en'): Api {
   let token: Promise<ApiResult<{ token: string }>> | undefined
   const due: { path: string; resolve(result: ApiResult<unknown>): void }[] = []
 

@@ -1,4 +1,4 @@
-import type { Localized } from '../wire.ts'
+import type { Localized } from '../text/localized.ts'
 
 /** Every cause of a failure, with what a user reads about it. Codes are stored, so none is ever renamed. */
 export const CAUSES = {
@@ -19,7 +19,6 @@ export const CAUSES = {
   },
   'no-model': { en: 'The provider has no such model.', zh: '服务商没有这个模型。' },
   context: { en: "The request is too long for the model's context.", zh: '请求超出了模型的上下文长度。' },
-  'no-tools': { en: 'The model takes no tools.', zh: '该模型不支持工具。' },
   filtered: { en: "The provider's content filter blocked it.", zh: '被服务商的内容审核拦截。' },
   rejected: { en: 'The provider refused the request.', zh: '服务商拒绝了请求。' },
 

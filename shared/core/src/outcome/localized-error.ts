@@ -1,4 +1,4 @@
-import type { Localized } from '../wire.ts'
+import type { Localized } from '../text/localized.ts'
 import { failure, messageOf, type Failure, type FailureCause } from './outcome.ts'
 
 /** An error that a user may read. A plain string is for words that are not ours, or that only a program can cause. */

@@ -1,4 +1,4 @@
-import type { Localized } from '../wire.ts'
+import type { Localized } from '../text/localized.ts'
 import { CAUSES, type FailureCause } from './causes.ts'
 
 export type { FailureCause }

@@ -13,7 +13,7 @@ export interface Run {
   startedAt: number
   /** Its latest sign of life, and then its end. */
   lastAt: number
-  failure?: { cause: string; message: string }
+  failure?: { cause: string; message: string; zh?: string }
   /** Set if its result goes to the Primary as a message. It is `delivered` once the session's log holds that. */
   delivery?: 'due' | 'delivered'
 }
