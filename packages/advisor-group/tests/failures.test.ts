@@ -45,7 +45,7 @@ describe.each(['off', 'readonly'])('an advisor whose tools are %s', (tools) => {
   test('is not asked again after a 401', async () => {
     const { group, text } = await askAnn({ error: { status: 401, message: 'Bad key' } })
     expect(group.speakers).toEqual(['Ann'])
-    expect(text).toContain('(auth): HTTP 401: Bad key')
+    expect(text).toContain('(auth): The key is missing or was refused. (HTTP 401: Bad key)')
   })
 
   test('keeps the half of an answer that was cut, marked', async () => {
@@ -126,7 +126,7 @@ test('a failed synthesis returns the answers, and can be retried alone', async (
   const group = await startGroup()
   group.script({ synthesis: { error: { status: 400, message: 'Too long' } } })
   const { text, id } = await group.ask()
-  expect(text).toContain('There is no synthesis (error): HTTP 400: Too long')
+  expect(text).toContain('There is no synthesis (rejected): The provider refused the request. (HTTP 400: Too long)')
   expect(text.match(/\w+ says \d/g)).toHaveLength(6)
 
   group.script()

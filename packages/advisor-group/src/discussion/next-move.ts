@@ -9,7 +9,7 @@ export type Move =
   | { kind: 'give-up'; problem: Problem }
 
 /** Failures that the next round would only repeat, at the price of another wait. */
-const LASTING_CAUSES = ['auth', 'unavailable', 'timeout']
+const LASTING_CAUSES = ['auth', 'quota', 'address', 'no-model', 'unavailable', 'timeout']
 
 /** What a run needs next. It reads nothing but the messages so far, which is what makes any run resumable. */
 export function nextMove(run: AdvisorRun): Move {
