@@ -364,6 +364,9 @@ importers:
       '@typesafe-ai/sdk':
         specifier: ^0.7.0
         version: 0.7.0
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16

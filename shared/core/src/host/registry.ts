@@ -30,3 +30,8 @@ export function markConferTool(name: string): void {
 export function isConferTool(name: string): boolean {
   return registry.toolNames.has(name)
 }
+
+/** One value for all copies of core, made by whichever asks first. Its shape, too, may only gain fields. */
+export function sharedState<T>(name: string, create: () => T): T {
+  return ((globalThis as Record<symbol, T | undefined>)[Symbol.for(`dsh-confer.${name}`)] ??= create())
+}

@@ -29,3 +29,11 @@ export function listOnlyTools(agent: Agent, keeps: (name: string) => boolean): v
     return { ...assembly, sections, tools: assembly.tools.filter(({ name }) => keeps(name)) }
   })
 }
+
+/** The path that a call of one of the host's file tools writes. */
+export function fileWrittenBy({ name, arguments: args }: { name: string; arguments: unknown }): string | undefined {
+  const { file_path, path, command } = (args ?? {}) as Record<string, unknown>
+  const isEditor = name === 'str_replace_editor' && command !== 'view'
+  const written = name === 'write' || name === 'edit' ? file_path : isEditor && path
+  return typeof written === 'string' ? written : undefined
+}

@@ -8,3 +8,4 @@ export { latestTurnNumber, latestTurnSteps, stepsNewestFirst, toolsRunBy } from 
 export type { Input, Step, ToolCall } from './steps.ts'
 export { selectWindow } from './window.ts'
 export { whatTurnDid, type TurnWork } from './work.ts'
+export * from './changes/index.ts'
