@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { parseArgs, type ParseArgsOptionsConfig } from 'node:util'
+import * as v from 'valibot'
 
 /** A mistake in the command or its input, shown without a stack. */
 export class UsageError extends Error {}
@@ -59,4 +60,24 @@ export function parseJson(text: string, where: string): unknown {
   } catch (error) {
     throw new UsageError(`${where} is not JSON: ${(error as Error).message}`)
   }
+}
+
+/** The rows of a JSON Lines file. `shape` is how an error describes a row. */
+export async function readJsonLines<T extends { id: unknown }>(
+  path: string,
+  schema: v.GenericSchema<unknown, T>,
+  shape: string,
+): Promise<T[]> {
+  const rows = new Map<unknown, T>()
+  for (const [index, line] of (await readText(path)).split('\n').entries()) {
+    if (line.trim() === '') continue
+    const where = `Line ${index + 1} of ${path}`
+    const parsed = v.safeParse(schema, parseJson(line, where), { abortEarly: true })
+    if (!parsed.success) throw new UsageError(`${where} is not ${shape}:\n${v.summarize(parsed.issues)}`)
+    const row = parsed.output
+    if (rows.has(row.id)) throw new UsageError(`${where} repeats the id "${String(row.id)}".`)
+    rows.set(row.id, row)
+  }
+  if (rows.size === 0) throw new UsageError(`${path} has no rows.`)
+  return [...rows.values()]
 }

@@ -3,6 +3,7 @@ import { dispatch, main } from './cli.ts'
 const MODEL = '--base-url URL --model NAME'
 const EVALUATIONS = {
   review: { usage: `FILE ${MODEL}  what self-review fixes and breaks`, load: () => import('./review/run.ts') },
+  changes: { usage: `FILE ${MODEL}  what a review of changes finds`, load: () => import('./changes/run.ts') },
   tools: {
     usage: `${MODEL}        how often the other three give a usable result`,
     load: () => import('./tools/run.ts'),

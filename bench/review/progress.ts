@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { attempt, type Attempt, type MethodName, METHODS, type Settings } from './methods.ts'
+import type { Settings } from '../ask.ts'
+import { attempt, type Attempt, type MethodName, METHODS } from './methods.ts'
 import type { Row } from './rows.ts'
 
 const REVIEW_SOURCE = join(import.meta.dirname, '../../packages/self-review/src/review')

@@ -1,0 +1,68 @@
+import { plainForm } from '@dsh-confer/core/text'
+import type { DiffLine } from '@dsh-confer/core/turn'
+import type { LineFinding } from './types.ts'
+
+/** In letters and digits. A brace or an `if` is found anywhere. */
+const SHORTEST_QUOTE = 4
+const LINES_AROUND = 3
+const MOST_QUOTED_LINES = 12
+const LINE_CHARS = 300
+/** The margin of our diff, or of the read tool's listing. */
+const MARGIN = /^(?: *\d+(?:[:\t]| [ +-])| *[+-])/gm
+
+export interface Place {
+  line: number
+  excerpt: NonNullable<LineFinding['excerpt']>
+}
+
+/** Where a quote is in these runs of lines; of several places, the nearest to `near`. Spacing may differ. */
+export function findQuote(quote: string, passages: DiffLine[][], near: number): Place | undefined {
+  const bare = quote.replace(/^`+|`+$/g, '')
+  for (const wanted of new Set([quote, bare, bare.replace(MARGIN, '')].map(compact))) {
+    if ((wanted.match(/[\p{L}\p{N}]/gu)?.length ?? 0) < SHORTEST_QUOTE) continue
+    const matches = passages.flatMap((lines) =>
+      sidesOf(lines).flatMap((side) => occurrences(wanted, side).map((quoted) => ({ lines, quoted }))),
+    )
+    const distance = ({ quoted }: { quoted: DiffLine[] }) => Math.abs((quoted[0]?.number ?? 0) - near)
+    const [nearest] = matches.toSorted((a, b) => distance(a) - distance(b))
+    if (nearest) return placeOf(nearest.lines, nearest.quoted.slice(0, MOST_QUOTED_LINES))
+  }
+  return undefined
+}
+
+const compact = (text: string) => plainForm(text).replaceAll(/\s+/g, '')
+
+/** A quote of several lines is from the new text, the old text, or the diff as it was shown. */
+function sidesOf(lines: DiffLine[]): DiffLine[][] {
+  if (lines.every(({ sign }) => sign !== '-')) return [lines]
+  return [lines.filter(({ sign }) => sign !== '-'), lines.filter(({ sign }) => sign !== '+'), lines]
+}
+
+/** The lines that each occurrence covers. */
+function occurrences(wanted: string, lines: DiffLine[]): DiffLine[][] {
+  const texts = lines.map(({ text }) => compact(text))
+  const whole = texts.join('')
+  let length = 0
+  const ends = texts.map((text) => (length += text.length))
+  const found: DiffLine[][] = []
+  let first = 0
+  for (let at = whole.indexOf(wanted); at >= 0; at = whole.indexOf(wanted, ends[first])) {
+    while ((ends[first] ?? Infinity) <= at) first++
+    let last = first
+    while ((ends[last] ?? Infinity) < at + wanted.length) last++
+    found.push(lines.slice(first, last + 1))
+  }
+  return found
+}
+
+function placeOf(lines: DiffLine[], quoted: DiffLine[]): Place {
+  const first = lines.findIndex((line) => quoted.includes(line))
+  const last = lines.findLastIndex((line) => quoted.includes(line))
+  const end = Math.min(last, first + 2 * MOST_QUOTED_LINES) + LINES_AROUND + 1
+  const excerpt = lines.slice(Math.max(0, first - LINES_AROUND), end).map((line) => ({
+    ...line,
+    text: line.text.slice(0, LINE_CHARS).toWellFormed(),
+    ...(quoted.includes(line) && { quoted: true as const }),
+  }))
+  return { line: Math.max(1, lines[first]?.number ?? 1), excerpt }
+}

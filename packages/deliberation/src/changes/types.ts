@@ -1,0 +1,39 @@
+/** What a review of changes finds. Types only, so client code may import it. */
+
+import type { ChangedFile, DiffLine, FileKind } from '@dsh-confer/core/turn'
+
+/** A finding as the reviewer wrote it. */
+export interface LineClaim {
+  path: string
+  line: number
+  quote: string
+  text: string
+  /** The input or step that would show it. */
+  shownBy: string
+  /** The reviewer's own odds that it holds, from 0 to 100. */
+  confidence: number
+}
+
+export type Severity = 'serious' | 'possible'
+
+/** A claim whose quote has been looked for. If it was found, `path` and `line` say where. */
+export interface LineFinding extends LineClaim {
+  severity: Severity
+  foundIn?: 'diff' | 'file'
+  /** It would be serious, had its quote been found. */
+  lowered?: true
+  /** The quoted lines and those around them, as they were when reviewed. */
+  excerpt?: (DiffLine & { quoted?: true })[]
+}
+
+/** Why a file, or a part of one, was not reviewed. */
+export type SkipReason = Exclude<FileKind, 'text'> | 'over-limit' | 'failed'
+
+export interface Skipped {
+  path: string
+  reason: SkipReason
+  /** The rest of the file was reviewed. */
+  partly?: true
+}
+
+export type FileSummary = Pick<ChangedFile, 'path' | 'oldPath' | 'status' | 'added' | 'deleted'>
