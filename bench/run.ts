@@ -4,6 +4,7 @@ const BENCHMARKS = {
   cost: { usage: '[PART…]   what the plugins cost the host (the default)', load: () => import('./cost/run.ts') },
   routing: { usage: 'FILE   how often the right session is proposed', load: () => import('./routing/accuracy.ts') },
   index: { usage: '[en|zh]  time and memory of the routing index', load: () => import('./routing/scale.ts') },
+  diff: { usage: '          time to prepare a large change for review', load: () => import('./changes/speed.ts') },
 }
 
 await main((args) => dispatch('bench', BENCHMARKS, args.length > 0 ? args : ['cost']))

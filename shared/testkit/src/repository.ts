@@ -8,6 +8,8 @@ const SETTINGS = [
   'user.email=test@example.com',
   'init.defaultBranch=main',
   'protocol.file.allow=always',
+  'gc.auto=0',
+  'maintenance.auto=false',
 ]
 
 /** Makes `root` a git repository, with `files` as its first commit if there are any. */

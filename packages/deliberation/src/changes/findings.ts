@@ -1,5 +1,6 @@
 import { linesOf, type ChangedFile, type DiffLine } from '@dsh-confer/core/turn'
 import { findQuote } from './find-quote.ts'
+import { fingerprintOf } from './fingerprint.ts'
 import type { LineClaim, LineFinding } from './types.ts'
 
 /** The least confidence that makes a finding serious, and the least that shows it at all. See docs/benchmarks.md. */
@@ -12,7 +13,12 @@ export type ReadLines = (path: string) => Promise<string[] | undefined>
 /** Puts each claim on the line where its quote is, and decides how much it weighs. */
 export async function checkClaims(claims: LineClaim[], files: ChangedFile[], read: ReadLines): Promise<LineFinding[]> {
   const shown = claims.filter(({ confidence }) => confidence >= SHOWN_FROM)
-  return Promise.all(shown.map(async (claim) => graded({ ...claim, ...(await locate(claim, files, read)) })))
+  return Promise.all(
+    shown.map(async (claim) => {
+      const finding = graded({ ...claim, ...(await locate(claim, files, read)) })
+      return finding.foundIn ? { ...finding, fingerprint: fingerprintOf(finding, await read(finding.path)) } : finding
+    }),
+  )
 }
 
 function graded(finding: Omit<LineFinding, 'severity'>): LineFinding {
@@ -27,12 +33,13 @@ async function locate({ path: written, quote, line }: LineClaim, files: ChangedF
   }
   const named = fileNamed(written, files)
   const path = named?.path ?? written
-  const inFile = async () => {
-    const lines = (await read(path))?.map((text, index): DiffLine => ({ sign: ' ', number: index + 1, text }))
-    const place = lines && findQuote(quote, [lines], line)
-    return place && { path, foundIn: 'file' as const, ...place }
-  }
-  return (named && inDiff(named)) ?? (await inFile()) ?? files.map(inDiff).find(Boolean) ?? { path }
+  const lines = (await read(path))?.map((text, index): DiffLine => ({ sign: ' ', number: index + 1, text }))
+  const place = lines && findQuote(quote, [lines], line)
+  const inFile = place && { path, foundIn: 'file' as const, ...place }
+  const inOwnDiff = named && inDiff(named)
+  // Of a line that occurs twice, the reviewer may mean the one that did not change.
+  if (inFile?.line === line && inOwnDiff?.line !== line) return inFile
+  return inOwnDiff ?? inFile ?? files.map(inDiff).find(Boolean) ?? { path }
 }
 
 /** Models write a path with git's `b/`, or as the file's name alone. */

@@ -1,6 +1,6 @@
 /** What a review of changes finds. Types only, so client code may import it. */
 
-import type { ChangedFile, DiffLine, FileKind } from '@dsh-confer/core/turn'
+import type { Changes, DiffLine, FileKind } from '@dsh-confer/core/turn'
 
 /** A finding as the reviewer wrote it. */
 export interface LineClaim {
@@ -16,6 +16,11 @@ export interface LineClaim {
 
 export type Severity = 'serious' | 'possible'
 
+export interface Fingerprint {
+  lines: number
+  digest: number
+}
+
 /** A claim whose quote has been looked for. If it was found, `path` and `line` say where. */
 export interface LineFinding extends LineClaim {
   severity: Severity
@@ -24,6 +29,10 @@ export interface LineFinding extends LineClaim {
   lowered?: true
   /** The quoted lines and those around them, as they were when reviewed. */
   excerpt?: (DiffLine & { quoted?: true })[]
+  /** A digest of those lines in the file, to tell later whether they have changed. */
+  fingerprint?: Fingerprint
+  /** The user has asked the agent to fix it. */
+  sent?: true
 }
 
 /** Why a file, or a part of one, was not reviewed. */
@@ -36,4 +45,17 @@ export interface Skipped {
   partly?: true
 }
 
-export type FileSummary = Pick<ChangedFile, 'path' | 'oldPath' | 'status' | 'added' | 'deleted'>
+/** What was reviewed, and the findings of all branches. */
+export interface ChangeReview {
+  /** One Turn's changes, or the working tree's. */
+  scope: 'turn' | 'tree'
+  /** The tree was compared with its merge base with this. */
+  ref?: string
+  source: Changes['source']
+  cwd: string
+  files: number
+  added: number
+  deleted: number
+  skipped: Skipped[]
+  findings: LineFinding[]
+}

@@ -16,6 +16,7 @@ export { currentRoute, listHostModels, modelInfo, type Route } from './models.ts
 export { homePath, storagePath } from './paths.ts'
 export { configsInOtherProfiles } from './profile.ts'
 export { isConferChild, isConferTool } from './registry.ts'
+export { workingDirectoryOf } from './working-directory.ts'
 export { loggedSandbox, sandboxOf, type Sandbox } from './sandbox.ts'
 export { selectedRoute } from './selection.ts'
 export { hasWebServer } from './services.ts'

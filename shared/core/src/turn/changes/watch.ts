@@ -3,6 +3,7 @@ import type { ToolExecution } from '@deepseek-ai/dsh-tools'
 import { readOnlyTools } from '../../calls/read-only.ts'
 import { eventsOf } from '../../host/log.ts'
 import { isConferTool, sharedState } from '../../host/registry.ts'
+import { isSubagent } from '../../host/sessions.ts'
 import { fileWrittenBy } from '../../host/tools.ts'
 import { workingDirectoryOf } from '../../host/working-directory.ts'
 import { withDeadline } from '../../outcome/deadline.ts'
@@ -42,8 +43,7 @@ export function watchChanges(runtime: Runtime, wanted: (session: Session) => boo
 
   ctx.on('tools/execute', async (execution, next) => {
     const session = execution.agent?.session
-    if (!session || session.header.origin === 'subagent' || !canWrite(execution.name) || shared.seen.has(execution))
-      return next()
+    if (!session || isSubagent(session.header) || !canWrite(execution.name) || shared.seen.has(execution)) return next()
     shared.seen.add(execution)
 
     const recorder = recorderOf(runtime, session)
