@@ -30,7 +30,12 @@ export class App {
 
   /** A blank tab with storage of its own. Call `open` next. */
   static async create(browser: Browser, host: Host): Promise<App> {
-    const context = await browser.newContext({ locale: 'en-US', viewport: { width: 1280, height: 900 } })
+    // Without a GPU, animations are most of what a running Turn costs the page.
+    const context = await browser.newContext({
+      locale: 'en-US',
+      reducedMotion: 'reduce',
+      viewport: { width: 1280, height: 900 },
+    })
     context.setDefaultTimeout(ACTION_TIMEOUT_MS)
     return new App(await context.newPage(), host)
   }

@@ -2,6 +2,8 @@ import type { Browser } from 'playwright-core'
 import which from 'which'
 
 const CANDIDATES = [
+  // First, because it does not also draw a browser window for each tab.
+  'chromium-headless-shell',
   'chromium',
   'chromium-browser',
   'google-chrome',
