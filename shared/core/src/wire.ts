@@ -8,16 +8,20 @@
  * |---|---|---|
  * | GET `boot-token` | | `{token}` |
  * | GET, POST `settings` | `SettingsChange` | `SettingsView` |
+ * | GET `page-text` | | `PageText` |
  * | GET `host-models` | | `{models: HostModel[]}` |
  * | GET, POST `usage` | `TokenCaps` | `UsageView` |
  * | GET `status` | | `{features: FeatureStatus[]}` |
  */
 
+import type { FORM_TEXT } from './settings/page-text.ts'
+import type { Dictionary } from './text/dictionary.ts'
 import type { Localized } from './text/localized.ts'
 
 export type { Finding, FindingKind, Packet, QuoteOrigin } from './findings/types.ts'
 export type { Failure, FailureCause } from './outcome/outcome.ts'
 export type { Run, RunState } from './runs/run.ts'
+export type { CheckedDictionary, Dictionary, Placeholder } from './text/dictionary.ts'
 
 export type { Localized }
 
@@ -33,6 +37,14 @@ export type Field = { key: string; label: Localized; help?: Localized; default?:
   | { kind: 'group'; fields: Field[]; role?: 'route' }
   | { kind: 'list'; fields: Field[] }
 )
+
+export type FormText = typeof FORM_TEXT
+
+/** The words of a settings page: the shared form's, and the plugin's own. */
+export interface PageText {
+  form: Dictionary
+  own?: Dictionary
+}
 
 export interface SettingsView {
   /** The values in force, without secrets. */

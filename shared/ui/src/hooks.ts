@@ -9,6 +9,7 @@ export interface Live<T> extends LiveState<T> {
   refresh(): void
 }
 
+const FRESH_MS = 2000
 const NOT_ASKED: Live<never> = { running: false, disconnected: false, refresh() {} }
 
 /**
@@ -47,11 +48,18 @@ export function useWatch({ refresh }: Live<unknown>, sessionRunning: boolean, ev
   }, [sessionRunning, refresh, everyMs])
 }
 
-/** Reads a route once. `result` is undefined until the first answer, and stays while `reload` waits. */
-export function useFetch<T>(path: string | undefined): { result?: ApiResult<T>; reload(): void } {
+/**
+ * Reads a route: once, or with `fresh` every few seconds while the tab is visible. `result` is undefined until the
+ * first answer, and stays while `reload` waits.
+ */
+export function useFetch<T>(
+  path: string | undefined,
+  { fresh = false } = {},
+): { result?: ApiResult<T>; reload(): void } {
   const api = useApi()
   const [answer, setAnswer] = useState<{ path: string; result: ApiResult<T> }>()
   const [attempt, setAttempt] = useState(0)
+  const reload = () => setAttempt((count) => count + 1)
 
   useEffect(() => {
     if (path === undefined) return undefined
@@ -62,7 +70,18 @@ export function useFetch<T>(path: string | undefined): { result?: ApiResult<T>; 
     }
   }, [path, attempt])
 
-  return { result: answer?.path === path ? answer?.result : undefined, reload: () => setAttempt((count) => count + 1) }
+  // Each answer starts the wait again, so requests to a slow host do not pile up.
+  useEffect(() => {
+    if (!fresh || !answer) return undefined
+    const timer = setInterval(() => {
+      if (document.hidden) return
+      clearInterval(timer)
+      reload()
+    }, FRESH_MS)
+    return () => clearInterval(timer)
+  }, [fresh, answer])
+
+  return { result: answer?.path === path ? answer?.result : undefined, reload }
 }
 
 export const useOpenSession = (): OpenSession => useClient().openSession

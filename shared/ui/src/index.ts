@@ -24,6 +24,7 @@ export {
 } from './primitives.tsx'
 export { useHostModels, useSettings, type EditorProps } from './settings/context.tsx'
 export { Fields, Setting } from './settings/form.tsx'
+export { usePageText } from './settings/page-text.ts'
 export { settingsPage } from './settings/page.tsx'
 export { SettingRow } from './settings/row.tsx'
 export { Loaded, Section } from './settings/section.tsx'

@@ -35,6 +35,7 @@ export function loadClient(mounts) {
     entries,
     element,
     unload,
+    close: () => flushSync(() => root.render(null)),
     show({ running = false, ...props } = {}) {
       const session = { sessionId: 's1', useSession: (select) => select({ running }) }
       flushSync(() => root.render(createElement(entries[0].View, { ...session, ...props })))

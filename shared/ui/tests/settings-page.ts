@@ -1,5 +1,6 @@
 import { act } from 'preact/test-utils'
 import { expect, vi } from 'vitest'
+import { FORM_TEXT } from '../../core/src/settings/page-text.ts'
 import { settingsPage } from '../src/index.ts'
 import { valueAt, withValue } from '../src/settings/values.ts'
 import { loadClient, refusal, serve } from './host.ts'
@@ -20,9 +21,10 @@ const totals = (tokens) => ({ calls: 1, tokens, cachedTokens: 0 })
 
 /** Opens a settings page on a server that lays `server.saved` over `patch`. */
 export async function openSettings({ patch = {}, view, options } = {}) {
-  const server = { saved: {}, revision: 0, caps: { perTurn: null, perDay: 9 }, refuse: undefined }
+  const server = { saved: {}, revision: 0, caps: { perTurn: null, perDay: 9 }, refuse: undefined, available: false }
   function settings({ body }) {
     if (body) {
+      if (JSON.stringify(body).includes('Nobody')) return refusal(400, 'no such name')
       if (server.refuse) return refusal(400, server.refuse)
       if (body.expectedRevision !== server.revision) return refusal(409, 'changed elsewhere')
       server.saved = withValue(server.saved, body.path, body.value)
@@ -50,13 +52,19 @@ export async function openSettings({ patch = {}, view, options } = {}) {
   serve({
     settings,
     usage,
+    'page-text': () => ({ form: FORM_TEXT }),
     'host-models': () => ({ models: [{ provider: 'hub', providerName: 'Hub', model: 'org/big', name: 'Big' }] }),
-    status: () => ({ features: [{ name: { en: 'Children' }, detail: { en: 'No provider' }, available: false }] }),
+    status: () => ({
+      features: [{ name: { en: 'Children' }, detail: { en: 'No provider' }, available: server.available }],
+    }),
   })
 
   const host = loadClient([settingsPage({ title: { en: 'Demo', zh: '演示' }, ...options })])
-  host.show()
-  await vi.waitFor(() => expect(host.element.textContent).toMatch(/Big.*per day.*Children/))
+  async function open() {
+    host.show()
+    await vi.waitFor(() => expect(host.element.textContent).toMatch(/Big.*per day.*Children/))
+  }
+  await open()
 
   const row = (path) => host.element.querySelector(`[data-setting="${path}"]`)
   const input = (path) => row(path).querySelector('input, select, textarea')
@@ -68,6 +76,8 @@ export async function openSettings({ patch = {}, view, options } = {}) {
   return {
     ...host,
     server,
+    open,
+    notice: () => document.querySelector('.cf-unsaved').textContent,
     row,
     input,
     type,

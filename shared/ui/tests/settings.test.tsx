@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { Button, Setting, useSettings } from '../src/index.ts'
 import { openSettings } from './settings-page.ts'
 
@@ -59,6 +59,97 @@ test('saves typed text when the page closes', async () => {
   await page.type('note', 'last words')
   page.unload()
   await expect.poll(page.saved).toEqual({ note: 'last words' })
+})
+
+test.each([
+  ['1,000', 1000],
+  ['１０００', 1000],
+  ['２，５００，０００', 2_500_000],
+  [' 12 000 ', 12_000],
+])('reads a cap typed as %s', async (typed, perTurn) => {
+  const page = await openSettings()
+  await page.enter('perTurn', typed)
+  await expect.poll(() => page.server.caps.perTurn).toBe(perTurn)
+})
+
+test.each(['1,5', '0,500', '1,0000'])('does not guess what %s means', async (typed) => {
+  const page = await openSettings()
+  await page.enter('perTurn', typed)
+  expect(page.row('perTurn').querySelector('[role=alert]').textContent).toBe('Enter a number.')
+})
+
+test('reports the saves that fail as the page closes, and has the edits when it opens again', async () => {
+  const page = await openSettings()
+  await page.type('note', 'Nobody')
+  await page.type('rounds', '9')
+  await page.type('perDay', 'lots')
+  page.close()
+  await expect.poll(page.notice).toMatch(/Not saved in Demo.*rounds: It is unfinished.*note: no such name/)
+  await expect.poll(page.notice).toMatch('Token cap per day: It is unfinished')
+
+  await page.open()
+  expect(page.notice()).toBe('')
+  expect(['note', 'rounds', 'perDay'].map((path) => page.input(path).value)).toEqual(['Nobody', '9', 'lots'])
+})
+
+test('a kept edit gives way to what was saved elsewhere while the page was closed', async () => {
+  const page = await openSettings()
+  await page.type('note', 'Nobody')
+  page.close()
+  await expect.poll(page.notice).toMatch('note')
+  page.server.saved = { note: 'from another tab' }
+  await page.open()
+  expect(page.input('note').value).toBe('from another tab')
+})
+
+test('a blank row blocks no other edit, and closing on it reports nothing', async () => {
+  const page = await openSettings({ patch: { people: [{ name: 'A' }, { name: 'B' }] } })
+  await page.press('Add to people')
+  await page.press('Remove A')
+  await page.press('Remove')
+  await expect.poll(page.saved).toEqual({ people: [{ name: 'B' }] })
+  expect(page.row('people').textContent).toMatch('Item 2')
+  await page.type('note', 'last')
+  page.close()
+  await expect.poll(() => page.saved().note).toBe('last')
+  await page.open()
+  expect(page.notice()).toBe('')
+})
+
+test.each([
+  ['an invalid', ''],
+  ['a refused', 'Nobody'],
+])('%s edit keeps its item as it was saved, while the others change around it', async (_kind, name) => {
+  const page = await openSettings({ patch: { people: [{ name: 'A', age: 1 }, { name: 'B' }, { name: 'C' }] } })
+  await page.press('A')
+  await page.enter('people.0.name', name)
+  await expect.poll(() => page.row('people').textContent).toMatch(/not saved/i)
+  await page.press('Move B up')
+  await page.press('Remove C')
+  await page.press('Remove')
+  await expect.poll(page.saved).toEqual({ people: [{ name: 'B' }, { name: 'A', age: 1 }] })
+  page.close()
+  await expect.poll(page.notice).toMatch('people')
+
+  await page.open()
+  await page.press(name || 'Item 2')
+  await page.enter('people.1.name', 'Z')
+  await expect.poll(page.saved).toEqual({ people: [{ name: 'B' }, { name: 'Z', age: 1 }] })
+})
+
+test('status and the caps follow the server while the page is open', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] })
+  onTestFinished(() => vi.useRealTimers())
+  const page = await openSettings()
+  Object.assign(page.server, { available: true, caps: { perTurn: 40, perDay: 9 } })
+  await vi.waitFor(
+    () => {
+      vi.advanceTimersByTime(2000)
+      expect(page.element.textContent).toMatch('No providerAvailable')
+      expect(page.input('perTurn').value).toBe('40')
+    },
+    { timeout: 20_000 },
+  )
 })
 
 test('resets to the default', async () => {

@@ -1,4 +1,5 @@
 export { clip } from './clip.ts'
+export { defineDictionary } from './dictionary.ts'
 export { fence } from './fence.ts'
 export { firstLine } from './first-line.ts'
 export { maskSecrets } from './mask-secrets.ts'

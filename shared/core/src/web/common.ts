@@ -4,7 +4,9 @@ import { isSettingsConflict } from '../host/settings.ts'
 import { textOfError } from '../outcome/localized-error.ts'
 import { explain, type Outcome } from '../outcome/outcome.ts'
 import type { Runtime } from '../plugin/runtime.ts'
+import { FORM_TEXT } from '../settings/page-text.ts'
 import type { Settings } from '../settings/settings.ts'
+import type { Dictionary } from '../text/dictionary.ts'
 import { RouteError } from './http.ts'
 import { NO_INPUT, SettingsChangeBody } from './inputs.ts'
 import type { Routes } from './routes.ts'
@@ -12,7 +14,13 @@ import type { Routes } from './routes.ts'
 const Cap = v.nullable(v.pipe(v.number(), v.safeInteger(), v.minValue(0)))
 
 /** The routes behind every plugin's settings page. */
-export function serveSettingsPage<T extends object>(runtime: Runtime, routes: Routes, settings: Settings<T>): void {
+export function serveSettingsPage<T extends object>(
+  runtime: Runtime,
+  routes: Routes,
+  settings: Settings<T>,
+  own?: Dictionary,
+): void {
+  routes.get('page-text', NO_INPUT, () => ({ form: FORM_TEXT, own }))
   routes.get('settings', NO_INPUT, () => settings.view())
   routes.post('settings', SettingsChangeBody, async ({ expectedRevision, ...change }) => {
     await settings.write([change], expectedRevision).catch(refuseSettings)

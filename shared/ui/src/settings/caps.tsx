@@ -1,8 +1,9 @@
 import type { Field, SettingsView, TokenCaps, UsageView } from '@dsh-confer/core/wire'
+import { useEffect } from 'preact/hooks'
 import type { Api, ApiResult } from '../api.ts'
 import { useApi } from '../environment.ts'
-import { SettingsProvider } from './context.tsx'
-import { Setting } from './form.tsx'
+import { SettingsProvider, useSettings } from './context.tsx'
+import { Fields } from './form.tsx'
 import type { SettingsSource } from './store.ts'
 
 const CAP = { kind: 'number', min: 0, step: 1 } as const
@@ -27,12 +28,17 @@ const FIELDS: Field[] = [
 /** The shared caps live in the ledger, not in settings, but are edited like any other field. */
 export function Caps({ caps }: { caps: TokenCaps }) {
   return (
-    <SettingsProvider source={ledgerCaps(useApi())} first={viewOf(caps)}>
-      {FIELDS.map((field) => (
-        <Setting field={field} path={[field.key]} />
-      ))}
+    <SettingsProvider form="caps" source={ledgerCaps(useApi())} first={viewOf(caps)}>
+      <CapFields caps={caps} />
     </SettingsProvider>
   )
+}
+
+function CapFields({ caps }: { caps: TokenCaps }) {
+  const { reload } = useSettings()
+  // Another plugin's page, or another process, may change them while this one is open.
+  useEffect(() => void reload(), [caps.perTurn, caps.perDay])
+  return <Fields fields={FIELDS} />
 }
 
 function viewOf(caps: TokenCaps): SettingsView {

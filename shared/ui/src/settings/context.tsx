@@ -4,6 +4,7 @@ import { useContext, useState } from 'preact/hooks'
 import type { ApiResult } from '../api.ts'
 import { useRedraw } from '../hooks.ts'
 import { createSettingsStore, type Settings, type SettingsSource } from './store.ts'
+import { draftsLeft, UnsavedContext, useReportOnClose } from './unsaved.tsx'
 import type { Path } from './values.ts'
 
 export interface EditorProps<F extends Field = Field> {
@@ -18,10 +19,22 @@ export const EditorsContext = createContext<Editors>({})
 export const ModelsContext = createContext<ApiResult<{ models: HostModel[] }> | undefined>(undefined)
 const SettingsContext = createContext<Settings | undefined>(undefined)
 
-export function SettingsProvider(props: { source: SettingsSource; first: SettingsView; children: ComponentChildren }) {
+interface ProviderProps {
+  /** Names the form within its page. */
+  form: string
+  source: SettingsSource
+  first: SettingsView
+  children: ComponentChildren
+}
+
+export function SettingsProvider({ form, source, first, children }: ProviderProps) {
   const redraw = useRedraw()
-  const [snapshot] = useState(() => createSettingsStore(props.source, props.first, redraw))
-  return <SettingsContext.Provider value={snapshot()}>{props.children}</SettingsContext.Provider>
+  const unsaved = useContext(UnsavedContext)
+  const [snapshot] = useState(() =>
+    createSettingsStore(source, { view: first, drafts: draftsLeft(unsaved, form, first) }, redraw),
+  )
+  useReportOnClose(form, snapshot)
+  return <SettingsContext.Provider value={snapshot()}>{children}</SettingsContext.Provider>
 }
 
 export function useSettings(): Settings {

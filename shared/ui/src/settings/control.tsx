@@ -3,8 +3,8 @@ import { useLanguage } from '../environment.ts'
 import { Button } from '../primitives.tsx'
 import { useSettings, type EditorProps } from './context.tsx'
 import { ModelPicker } from './model-picker.tsx'
+import { useText } from './page-text.ts'
 import { TextInput, type ControlAttributes } from './text-input.tsx'
-import { useText } from './text.ts'
 import { dotted, isEmpty, parseNumber } from './values.ts'
 
 type SimpleField = Exclude<Field, { fields: Field[] }>

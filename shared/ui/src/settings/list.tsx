@@ -5,9 +5,10 @@ import { useLanguage } from '../environment.ts'
 import { Icon } from '../icon.tsx'
 import { Button } from '../primitives.tsx'
 import { useSettings, type EditorProps } from './context.tsx'
+import { holds, isHeld } from './held-items.ts'
+import { useText } from './page-text.ts'
 import { Reset } from './row.tsx'
-import { useText } from './text.ts'
-import { dotted, isValid, valueAt, type Path } from './values.ts'
+import { dotted, valueAt, type Path } from './values.ts'
 
 type ListField = Extract<Field, { kind: 'list' }>
 
@@ -20,14 +21,14 @@ export function List({ field, path, drawItem }: EditorProps<ListField> & { drawI
   const [open, setOpen] = useState<number>()
   // Removing cannot be undone, since an item's saved key goes with it.
   const [removing, setRemoving] = useState<number>()
-  const items = (settings.get(path) ?? field.default ?? []) as unknown[]
+  const items = (settings.get(path) ?? field.default ?? []) as object[]
   const name = field.label[language]
   const draft = settings.draftAt(path)
   const refusal = draft?.error
   const locked = !settings.view.writable
 
   /** Rows are keyed by position, so focus has to be sent after the item. */
-  function change(next: unknown[], focused: number, opened?: number) {
+  function change(next: object[], focused: number, opened?: number) {
     void settings.set(path, next)
     setOpen(opened)
     setRemoving(undefined)
@@ -38,8 +39,13 @@ export function List({ field, path, drawItem }: EditorProps<ListField> & { drawI
     })
   }
 
+  function retry() {
+    for (const item of items) if (holds.get(item)) holds.delete(item)
+    void settings.set(path, items)
+  }
+
   function move(from: number, to: number) {
-    change(items.with(from, items[to]).with(to, items[from]), to, open === from ? to : undefined)
+    change(items.with(from, items[to]!).with(to, items[from]!), to, open === from ? to : undefined)
   }
 
   return (
@@ -55,7 +61,7 @@ export function List({ field, path, drawItem }: EditorProps<ListField> & { drawI
         const title = { name: titleOf(field, item) ?? t('item', { number: index + 1 }) }
         const model = valueAt(item, ['model'])
         return (
-          <div key={index} class="cf-item" data-invalid={!isValid(field, [item]) || undefined}>
+          <div key={index} class="cf-item" data-invalid={isHeld(field, item) || undefined}>
             <div class="cf-item-head cf-inline">
               <button
                 type="button"
@@ -100,7 +106,7 @@ export function List({ field, path, drawItem }: EditorProps<ListField> & { drawI
       {refusal && (
         <div class="cf-inline cf-error" role="alert">
           {t('notSaved', { error: refusal })}
-          <Button onClick={() => settings.set(path, items)}>{t('retry')}</Button>
+          <Button onClick={retry}>{t('retry')}</Button>
         </div>
       )}
       <Button

@@ -1,7 +1,7 @@
 import { useContext, useState } from 'preact/hooks'
 import { ModelsContext, useHostModels } from './context.tsx'
+import { useText } from './page-text.ts'
 import { TextInput, type ControlAttributes } from './text-input.tsx'
-import { useText } from './text.ts'
 
 /** No `provider/model` looks like this. */
 const OTHER = '?'

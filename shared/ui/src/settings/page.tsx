@@ -1,4 +1,4 @@
-import type { HostModel, Localized, SettingsView } from '@dsh-confer/core/wire'
+import type { HostModel, Localized, PageText, SettingsView } from '@dsh-confer/core/wire'
 import type { ComponentType } from 'preact'
 import { useApi, useLanguage } from '../environment.ts'
 import { useFetch } from '../hooks.ts'
@@ -7,9 +7,11 @@ import { mountIn, type Mount } from '../mounts.tsx'
 import { Notice } from '../primitives.tsx'
 import { EditorsContext, ModelsContext, SettingsProvider, useSettings, type Editors } from './context.tsx'
 import { Fields } from './form.tsx'
+import { PageTextContext } from './page-text.ts'
 import { Loaded } from './section.tsx'
 import { Status } from './status.tsx'
 import { pluginSettings } from './store.ts'
+import { UnsavedContext, type Unsaved } from './unsaved.tsx'
 import { Usage } from './usage.tsx'
 
 interface PageOptions {
@@ -26,36 +28,58 @@ interface PageOptions {
 /** A page in the host's settings: the form from the plugin's schema, then Usage and Status. */
 export function settingsPage(options: PageOptions): Mount {
   return (ctx, client) => {
-    const entry = { name: 'settings.section', label: () => options.title[languageOf(ctx)] }
-    mountIn(entry, { View: Page, useProps: () => options })(ctx, client)
+    const title = () => options.title[languageOf(ctx)]
+    const element = document.createElement('div')
+    element.className = 'cf-unsaved'
+    element.dataset.confer = client.id
+    ctx.effect(() => {
+      document.body.append(element)
+      return () => element.remove()
+    })
+    const props = { ...options, unsaved: { title, element, forms: new Map() } }
+    mountIn({ name: 'settings.section', label: title }, { View: Page, useProps: () => props })(ctx, client)
   }
 }
 
-function Page({ title, intro, editors = {}, Before, After }: PageOptions) {
+function Page({ title, intro, unsaved, ...parts }: PageOptions & { unsaved: Unsaved }) {
   const language = useLanguage()
-  const source = pluginSettings(useApi())
-  const models = useFetch<{ models: HostModel[] }>('host-models').result
   return (
     <div class="cf-page">
       <h2>{title[language]}</h2>
       {intro && <p class="cf-intro">{intro[language]}</p>}
-      <ModelsContext.Provider value={models}>
-        <EditorsContext.Provider value={editors}>
-          <Loaded<SettingsView> path="settings">
-            {(first) => (
-              <SettingsProvider source={source} first={first}>
-                <Notices />
-                {Before && <Before />}
-                <Form />
-                {After && <After />}
-              </SettingsProvider>
-            )}
-          </Loaded>
-        </EditorsContext.Provider>
-      </ModelsContext.Provider>
-      <Usage />
-      <Status />
+      <Loaded<PageText> path="page-text">
+        {(text) => (
+          <PageTextContext.Provider value={text}>
+            <UnsavedContext.Provider value={unsaved}>
+              <PluginSettings {...parts} />
+              <Usage />
+              <Status />
+            </UnsavedContext.Provider>
+          </PageTextContext.Provider>
+        )}
+      </Loaded>
     </div>
+  )
+}
+
+function PluginSettings({ editors = {}, Before, After }: Omit<PageOptions, 'title'>) {
+  const source = pluginSettings(useApi())
+  const models = useFetch<{ models: HostModel[] }>('host-models').result
+  return (
+    <ModelsContext.Provider value={models}>
+      <EditorsContext.Provider value={editors}>
+        <Loaded<SettingsView> path="settings">
+          {(first) => (
+            <SettingsProvider form="settings" source={source} first={first}>
+              <Notices />
+              {Before && <Before />}
+              <Form />
+              {After && <After />}
+            </SettingsProvider>
+          )}
+        </Loaded>
+      </EditorsContext.Provider>
+    </ModelsContext.Provider>
   )
 }
 

@@ -2,8 +2,8 @@ import type { ComponentChildren } from 'preact'
 import { useState } from 'preact/hooks'
 import { useClient, useLanguage } from '../environment.ts'
 import { useSettings, type EditorProps } from './context.tsx'
+import { useText } from './page-text.ts'
 import type { ControlAttributes } from './text-input.tsx'
-import { useText } from './text.ts'
 import { dotted, isSecret, problemWith } from './values.ts'
 
 interface RowProps extends EditorProps {

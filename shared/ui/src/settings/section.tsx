@@ -1,7 +1,13 @@
 import type { ComponentChildren } from 'preact'
+import { useRef } from 'preact/hooks'
 import { useFetch } from '../hooks.ts'
 import { Button, Notice, Spinner } from '../primitives.tsx'
-import { useText } from './text.ts'
+import { defineText } from '../text.ts'
+
+const useText = defineText({
+  en: { loading: 'Loading…', failed: 'Could not load this: {error}', retry: 'Try again' },
+  zh: { loading: '加载中…', failed: '加载失败：{error}', retry: '重试' },
+})
 
 /** A titled part of a settings page. */
 export function Section({ title, help, children }: { title: string; help?: string; children: ComponentChildren }) {
@@ -14,15 +20,27 @@ export function Section({ title, help, children }: { title: string; help?: strin
   )
 }
 
-/** Reads a route, and shows a spinner or the failure until there is something to draw. */
-export function Loaded<T>({ path, children }: { path: string; children(value: T): ComponentChildren }) {
+interface LoadedProps<T> {
+  path: string
+  /** Reads it again every few seconds. */
+  fresh?: boolean
+  children(value: T, reload: () => void): ComponentChildren
+}
+
+/** Reads a route, and shows a spinner until there is something to draw. A failure shows above the last value. */
+export function Loaded<T>({ path, fresh, children }: LoadedProps<T>) {
   const t = useText()
-  const { result, reload } = useFetch<T>(path)
-  if (!result) return <Spinner label={t('loading')} />
-  if (result.ok) return children(result.value)
+  const { result, reload } = useFetch<T>(path, { fresh })
+  const last = useRef<T | undefined>(undefined)
+  if (result?.ok) last.current = result.value
   return (
-    <Notice tone="error">
-      {t('loadFailed', { error: result.error })} <Button onClick={reload}>{t('retry')}</Button>
-    </Notice>
+    <>
+      {result?.ok === false && (
+        <Notice tone="error">
+          {t('failed', { error: result.error })} <Button onClick={reload}>{t('retry')}</Button>
+        </Notice>
+      )}
+      {last.current ? children(last.current, reload) : !result && <Spinner label={t('loading')} />}
+    </>
   )
 }

@@ -1,15 +1,15 @@
 import type { FeatureStatus } from '@dsh-confer/core/wire'
 import { useLanguage } from '../environment.ts'
 import { Badge } from '../primitives.tsx'
+import { useText } from './page-text.ts'
 import { Loaded, Section } from './section.tsx'
-import { useText } from './text.ts'
 
 export function Status() {
   const t = useText()
   const language = useLanguage()
   return (
     <Section title={t('status')}>
-      <Loaded<{ features: FeatureStatus[] }> path="status">
+      <Loaded<{ features: FeatureStatus[] }> path="status" fresh>
         {({ features }) =>
           features.map(({ name, detail, available }) => (
             <div class="cf-row">

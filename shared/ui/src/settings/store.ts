@@ -1,35 +1,20 @@
 import type { SettingsChange, SettingsView } from '@dsh-confer/core/wire'
 import type { Api, ApiResult } from '../api.ts'
-import {
-  dotted,
-  fieldAt,
-  hasDefault,
-  isEmpty,
-  isValid,
-  isWithin,
-  valueAt,
-  withValue,
-  writtenPath,
-  type Path,
-} from './values.ts'
-
-/** A change that the server does not have yet. It is shown in place of the saved value. */
-interface Draft {
-  path: string[]
-  value: unknown
-  /** The field that the user changed, which is deeper than `path` inside a list. */
-  origin: Path
-  /** `inherited` is a value that could not be unset, because a patch file sets it. */
-  status: 'saving' | 'invalid' | 'refused' | 'inherited'
-  error?: string
-}
+import { isSame, remainderOf, valueToSend, type Draft } from './drafts.ts'
+import { holds, noteEdit } from './held-items.ts'
+import { dotted, fieldAt, hasDefault, isEmpty, isValid, isWithin } from './values.ts'
+import { valueAt, withValue, writtenPath, type Path } from './values.ts'
 
 export interface Settings {
   view: SettingsView
+  drafts: Draft[]
   /** The value on screen: the saved one, or what the user has put in its place. */
   get(path: Path): unknown
-  /** Saves a value once it is valid, and resolves to whether it was saved. `undefined` resets it. */
-  set(path: Path, value: unknown): Promise<boolean>
+  /**
+   * Saves a value once it is valid, and resolves to whether it was saved. `undefined` resets it. Inside a list, `hold`
+   * only shows it: it is saved with the next edit of the same item.
+   */
+  set(path: Path, value: unknown, options?: { hold?: boolean }): Promise<boolean>
   /** Leaves a field without a value, even text that a patch file sets. A field with a default goes back to it. */
   unset(path: Path): Promise<void>
   /** The unsaved change at exactly this path. */
@@ -38,7 +23,7 @@ export interface Settings {
   errorAt(path: Path): string | undefined
   /** Drops the unsaved changes at and under a path. */
   discard(path: Path): void
-  /** Reads the view again, after a route of the plugin's own has changed settings. */
+  /** Reads the view again, after a route of the plugin's own has changed settings. It waits for saves in flight. */
   reload(): Promise<void>
 }
 
@@ -48,6 +33,7 @@ export interface SettingsSource {
   write(change: SettingsChange): Promise<ApiResult<SettingsView>>
 }
 
+const REFUSED = 400
 const CONFLICT = 409
 const MAX_CONFLICTS = 3
 
@@ -56,9 +42,11 @@ export function pluginSettings(api: Api): SettingsSource {
 }
 
 /** Requests go out one at a time, each with the revision that the one before it returned. */
-export function createSettingsStore(source: SettingsSource, first: SettingsView, onChange: () => void): () => Settings {
-  let view = first
-  let drafts: Draft[] = []
+export function createSettingsStore(
+  source: SettingsSource,
+  { view, drafts }: Pick<Settings, 'view' | 'drafts'>,
+  onChange: () => void,
+): () => Settings {
   let queue: Promise<unknown> = Promise.resolve()
 
   function enqueue<T>(work: () => Promise<T>): Promise<T> {
@@ -77,12 +65,15 @@ export function createSettingsStore(source: SettingsSource, first: SettingsView,
     onChange()
   }
 
-  async function set(origin: Path, changed: unknown): Promise<boolean> {
+  async function set(origin: Path, changed: unknown, { hold = false } = {}): Promise<boolean> {
     const path = writtenPath(origin)
     const value = withValue(get(path), origin.slice(path.length), changed)
     const field = fieldAt(view.fields, path)
-    const valid = value === undefined || !field || isValid(field, value)
+    const valid = value === undefined || !field || field.kind === 'list' || isValid(field, value)
     const draft: Draft = { path, value, origin, status: valid ? 'saving' : 'invalid' }
+    const item = editedItem(draft)
+    if (field && item) noteEdit(field, get(origin.slice(0, path.length + 1)) as object, item)
+    if (hold && item) holds.set(item, undefined)
     discard(path)
     drafts.push(draft)
     return valid && enqueue(() => save(draft))
@@ -102,19 +93,23 @@ export function createSettingsStore(source: SettingsSource, first: SettingsView,
   }
 
   async function save(draft: Draft, conflicts = 0): Promise<boolean> {
-    const result = await source.write({ path: draft.path, value: draft.value, expectedRevision: view.revision })
-    if (result.ok) {
-      view = result.value
-      drafts = drafts.filter((other) => other !== draft)
-      return true
+    const { path } = draft
+    const value = valueToSend(view, draft)
+    const before = valueAt(view.config, path)
+    const onlyHeldItems = Array.isArray(value) && !isSame(value, draft.value) && isSame(value, before ?? [])
+    const result = onlyHeldItems ? undefined : await source.write({ path, value, expectedRevision: view.revision })
+    if (result?.ok !== false) {
+      view = result?.value ?? view
+      drafts = drafts.flatMap((other) => (other === draft ? (remainderOf(view, draft) ?? []) : other))
+      return !onlyHeldItems
     }
     if (result.status === CONFLICT && conflicts < MAX_CONFLICTS) {
-      const before = JSON.stringify(valueAt(view.config, draft.path))
       await read()
       // Writing a list whole would undo what was changed in it elsewhere, so that takes a second try by the user.
-      const overwrites = Array.isArray(draft.value) && JSON.stringify(valueAt(view.config, draft.path)) !== before
-      if (!overwrites) return save(draft, conflicts + 1)
+      if (!Array.isArray(value) || isSame(valueAt(view.config, path), before)) return save(draft, conflicts + 1)
     }
+    const item = editedItem(draft)
+    if (item && result.status === REFUSED) holds.set(item, result.error)
     draft.status = 'refused'
     draft.error = result.error
     return false
@@ -127,6 +122,7 @@ export function createSettingsStore(source: SettingsSource, first: SettingsView,
 
   return () => ({
     view,
+    drafts,
     get,
     set,
     unset,
@@ -135,4 +131,9 @@ export function createSettingsStore(source: SettingsSource, first: SettingsView,
     errorAt: (path) => drafts.find((draft) => dotted(draft.origin) === dotted(path))?.error,
     reload: () => enqueue(read),
   })
+}
+
+function editedItem({ path, value, origin }: Draft): object | undefined {
+  const index = origin[path.length]
+  return index === undefined ? undefined : (valueAt(value, [index]) as object)
 }

@@ -1,8 +1,8 @@
 import type { ScoreName, UsageTotals, UsageView } from '@dsh-confer/core/wire'
 import { formatTokens } from '../format.ts'
 import { Caps } from './caps.tsx'
+import { useText } from './page-text.ts'
 import { Loaded, Section } from './section.tsx'
-import { useText } from './text.ts'
 
 type Days = UsageView['days']
 
@@ -21,7 +21,7 @@ export function Usage() {
   const t = useText()
   return (
     <Section title={t('usage')} help={t('usageHelp')}>
-      <Loaded<UsageView> path="usage">
+      <Loaded<UsageView> path="usage" fresh>
         {({ days, scores, caps }) => (
           <>
             <Totals days={days} />

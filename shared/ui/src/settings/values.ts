@@ -72,9 +72,15 @@ export function isSecret(field: Field): boolean {
   return field.kind === 'string' && field.role === 'secret'
 }
 
-/** Text that is no number is kept, so that the field can show it beside the reason. */
+const GROUPED = /^[+-]?[1-9]\d{0,2}(?:[, _]\d{3})+(?:\.\d*)?$/
+
+/**
+ * Takes `1,000`, and the wide digits and full stop of a Chinese keyboard. Text that is no number is kept, so that the
+ * field can show it beside the reason.
+ */
 export function parseNumber(text: string): number | string | undefined {
-  if (text.trim() === '') return undefined
-  const number = Number(text)
+  const plain = text.normalize('NFKC').replace('。', '.').trim()
+  if (plain === '') return undefined
+  const number = Number(GROUPED.test(plain) ? plain.replace(/[, _]/g, '') : plain)
   return Number.isFinite(number) ? number : text
 }

@@ -1,16 +1,20 @@
-import { defineText } from '../text.ts'
+import { defineDictionary } from '../text/dictionary.ts'
 
-export const useText = defineText({
+/** The words of every plugin's settings page. */
+export const FORM_TEXT = defineDictionary({
   en: {
-    loading: 'Loading…',
-    loadFailed: 'Could not load this: {error}',
     retry: 'Try again',
     reset: 'Reset',
     resetField: 'Reset {name}',
     confirmReset: 'Press again to reset the whole list',
     discard: 'Discard',
     notSaved: 'Not saved: {error}',
-    incomplete: 'Not saved yet: complete or correct the marked fields.',
+    incomplete: 'A marked item is not saved until you complete or correct it.',
+    closedUnsaved: 'Not saved in {title}',
+    unsavedField: '{name}: {why}',
+    invalid: 'It is unfinished, or not a valid value.',
+    editKept: 'Open the settings again to finish your edit.',
+    dismiss: 'Dismiss',
     inherited: 'A patch file sets this. Remove it there to leave it unset.',
     required: 'This is required.',
     number: 'Enter a number.',
@@ -57,15 +61,18 @@ export const useText = defineText({
     off: 'Off',
   },
   zh: {
-    loading: '加载中…',
-    loadFailed: '加载失败：{error}',
     retry: '重试',
     reset: '重置',
     resetField: '重置{name}',
     confirmReset: '再按一次，重置整个列表',
     discard: '放弃修改',
     notSaved: '未保存：{error}',
-    incomplete: '尚未保存：请补全或修正标出的字段。',
+    incomplete: '标出的条目补全或修正后才会保存。',
+    closedUnsaved: '“{title}”中有修改未保存',
+    unsavedField: '{name}：{why}',
+    invalid: '尚未填完，或不是有效的值。',
+    editKept: '重新打开设置即可继续修改。',
+    dismiss: '知道了',
     inherited: '此值由配置补丁文件设置，如需取消请在该文件中删除。',
     required: '此项必填。',
     number: '请输入数字。',

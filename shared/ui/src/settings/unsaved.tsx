@@ -1,0 +1,66 @@
+import type { SettingsView } from '@dsh-confer/core/wire'
+import { createContext, render } from 'preact'
+import { useContext, useLayoutEffect, useRef } from 'preact/hooks'
+import { useLanguage } from '../environment.ts'
+import { Button, Notice } from '../primitives.tsx'
+import { holdsAnEdit, isSame, type Draft } from './drafts.ts'
+import { useText } from './page-text.ts'
+import type { Settings } from './store.ts'
+import { fieldAt, valueAt } from './values.ts'
+
+/** Outlives a settings page, and holds what each of its forms had not saved when it closed. */
+export interface Unsaved {
+  title(): string
+  /** The notices that report it, outside the page. */
+  element: HTMLElement
+  forms: Map<string, Pick<Settings, 'view' | 'drafts'>>
+}
+
+export const UnsavedContext = createContext<Unsaved | undefined>(undefined)
+
+/** The drafts that a form left, but for those whose saved value has been changed elsewhere since. */
+export function draftsLeft(unsaved: Unsaved | undefined, form: string, { config }: SettingsView): Draft[] {
+  const left = unsaved?.forms.get(form)
+  return left?.drafts.filter(({ path }) => isSame(valueAt(left.view.config, path), valueAt(config, path))) ?? []
+}
+
+/** When a form closes, waits for its last saves, and reports and keeps the edits that did not get through. */
+export function useReportOnClose(form: string, snapshot: () => Settings): void {
+  const unsaved = useContext(UnsavedContext)
+  const latest = { t: useText(), language: useLanguage() }
+  const words = useRef(latest)
+  words.current = latest
+
+  async function report({ title, element, forms }: Unsaved) {
+    // The inputs close after the form, and commit their text as they do.
+    await Promise.resolve()
+    await snapshot().reload()
+    const { view, drafts: all } = snapshot()
+    const drafts = all.filter((draft) => holdsAnEdit(view, draft))
+    forms.set(form, { view, drafts })
+    if (drafts.length === 0) return
+
+    const { t, language } = words.current
+    const notice = element.appendChild(document.createElement('div'))
+    render(
+      <Notice tone="error">
+        <b>{t('closedUnsaved', { title: title() })}</b>
+        {drafts.map(({ path, error }) => (
+          <div>
+            {t('unsavedField', { name: fieldAt(view.fields, path)?.label[language] ?? '', why: error ?? t('invalid') })}
+          </div>
+        ))}
+        <div class="cf-inline">
+          <span class="cf-hint cf-grow">{t('editKept')}</span>
+          <Button onClick={() => notice.remove()}>{t('dismiss')}</Button>
+        </div>
+      </Notice>,
+      notice,
+    )
+  }
+
+  useLayoutEffect(() => {
+    unsaved?.element.replaceChildren()
+    return () => void (unsaved && report(unsaved))
+  }, [])
+}
