@@ -1,6 +1,6 @@
 /** What the card and the settings page exchange with the server. Types only, so client code may import it. */
 
-import type { Run } from '@dsh-confer/core/wire'
+import type { Localized, Run } from '@dsh-confer/core/wire'
 
 export type Style = 'relay' | 'panel'
 
@@ -40,6 +40,8 @@ export interface Message {
   reasoning: string
   tools: ToolRow[]
   tokens: number
+  /** The advisor's model takes no tools, so it was asked without them. */
+  withoutTools?: true
   problem?: Problem
 }
 
@@ -125,7 +127,7 @@ export interface ShadowView {
   launched: number
   avgConfidence?: number
   /** Newest first. */
-  samples: ShadowSample[]
+  samples: (ShadowSample & { why: Localized })[]
 }
 
 export interface ProvidersView {

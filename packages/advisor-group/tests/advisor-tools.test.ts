@@ -175,6 +175,7 @@ test('an advisor that writes only markup has not answered', async () => {
 test.each([
   ['a code fence', `Models write:\n\`\`\`xml\n${markup('read')}\n\`\`\``, 'Models write:\n```xml'],
   ['thinking', `<think>I could ${markup('read')}</think>Avoid it.`, '>\nAvoid it.'],
+  ['thinking with no opening tag', `I could ${markup('read')}\n</think>\nAvoid it.`, '>\nAvoid it.'],
 ])('markup in %s does not run', async (_where, reply, advice) => {
   const { group, read } = await startWithTools()
   group.script({ Ann: [reply] })

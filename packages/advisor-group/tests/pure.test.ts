@@ -1,3 +1,4 @@
+import { splitThinking } from '@dsh-confer/core/text'
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { starterPanel } from '../src/config/starter-panel.ts'
@@ -122,8 +123,10 @@ describe('tool markup', () => {
       (thought, said, { text }, size) => {
         const writer = new MessageWriter({ kind: 'answer', round: 1 }, new AbortController().signal)
         const reply = `<think>${thought}</think>${said}${text}`
+        const soFar = {}
         for (let at = 0; at < reply.length; at += size) {
-          writer.onChunk({ type: 'text-delta', text: reply.slice(at, at + size) })
+          const { answer, thinking } = splitThinking(reply.slice(0, at + size))
+          writer.onChunk({}, Object.assign(soFar, { text: answer, reasoning: thinking }))
         }
         expect(writer.message).toMatchObject({ text: said.trim(), reasoning: thought.trim() })
       },

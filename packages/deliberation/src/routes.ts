@@ -2,6 +2,7 @@ import { findInherited, runsOfCard } from '@dsh-confer/core/runs'
 import { CardQuery, Id, liveUpdate, NO_INPUT, SessionQuery, stoppedOrRefuse } from '@dsh-confer/core/web'
 import * as v from 'valibot'
 import type { Plugin } from './plugin.ts'
+import { withWhy } from './store.ts'
 import type { Deliberation, Reviews, ReviewSummary, RunView } from './wire.ts'
 
 const REVIEWS_LISTED = 200
@@ -23,7 +24,14 @@ export function serveRoutes({ runtime: { ctx }, routes, runs, outbox, settings }
     const run = await find(query)
     if (!run) return liveUpdate(null, false, query.cursor)
     const { turn, trigger, branches, answerIds, state } = run
-    const view: RunView = { id: query.id, turn, trigger, branches, answerIds, delivery: deliveryOf(run) }
+    const view: RunView = {
+      id: query.id,
+      turn,
+      trigger,
+      branches: branches.map(withWhy),
+      answerIds,
+      delivery: deliveryOf(run),
+    }
     return liveUpdate(view, state === 'running', query.cursor)
   })
 

@@ -1,7 +1,8 @@
+import { explain } from '@dsh-confer/core/outcome'
 import { CREATE_RUNS, type RunLayout } from '@dsh-confer/core/runs'
-import type { Deliberation } from './wire.ts'
+import type { Branch, Deliberation } from './wire.ts'
 
-const CUT_BY_HOST = 'The host ended before this branch did.'
+const CUT_BY_HOST = { en: 'The host ended before this branch did.', zh: '该分支尚未结束，宿主就已退出。' }
 const anyBranch = (test: string) => `EXISTS (SELECT 1 FROM json_each(run, '$.branches') WHERE value ->> ${test})`
 
 export const LAYOUT: RunLayout<Deliberation> = {
@@ -26,8 +27,17 @@ export const LAYOUT: RunLayout<Deliberation> = {
   retention: { days: 90, count: 5000 },
   closeUnfinished({ branches, lastAt }) {
     for (const branch of branches.filter(({ stopReason }) => stopReason === undefined)) {
-      Object.assign(branch, { stopReason: 'aborted', diagnostic: CUT_BY_HOST })
+      Object.assign(branch, { stopReason: 'aborted', diagnostic: CUT_BY_HOST.en })
       branch.progress.endedAt = lastAt
     }
   },
+}
+
+/** A branch that a crash ended, or an earlier version stored, has its diagnostic in English alone. */
+export function withWhy(branch: Branch): Branch {
+  const { stopReason = 'error', diagnostic: message, progress } = branch
+  if (message === undefined || progress.why) return branch
+  const cause = stopReason === 'aborted' ? 'stopped' : stopReason
+  const why = message === CUT_BY_HOST.en ? CUT_BY_HOST : explain({ cause, message })
+  return { ...branch, progress: { ...progress, why } }
 }

@@ -1,6 +1,6 @@
 /** What the server and the browser exchange. Types only. */
 
-import type { Packet, Run } from '@dsh-confer/core/wire'
+import type { Localized, Packet, Run } from '@dsh-confer/core/wire'
 
 export type Role = 'independent-alternative' | 'trajectory-audit' | 'masked-review'
 
@@ -34,6 +34,10 @@ export interface Progress {
   tokens: number
   startedAt: number
   endedAt?: number
+  /** The branch's `diagnostic`, in the words of the settings page. Earlier versions stored none. */
+  why?: Localized
+  /** Its model takes no tools, so it was asked without them. */
+  withoutTools?: true
 }
 
 export interface Branch {

@@ -98,7 +98,7 @@ describe('70,000 characters of tool output', () => {
     expect(await turn([LONG_OUTPUT])).toMatchObject({ text: 'Done.', children: [] })
     const [review] = await reviews()
     expect(review.state).toBe('skipped')
-    expect((await run(review.id)).branches[0].diagnostic).toMatch(/70\d{3} characters.*65536.*condense/)
+    expect((await run(review.id)).branches[0].diagnostic).toMatch(/70\d{3} characters.*65536.*Shorten/)
     expect(logged).toHaveBeenCalledWith(expect.stringContaining('projection-over-budget'))
   })
 

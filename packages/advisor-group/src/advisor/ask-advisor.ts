@@ -1,5 +1,6 @@
 import { callModel, runChild, type ModelCall } from '@dsh-confer/core/calls'
 import { CODE_TOOL, toolNamesOf, type Route } from '@dsh-confer/core/host'
+import { failure } from '@dsh-confer/core/outcome'
 import { addUsage, chargeOf } from '@dsh-confer/core/runs'
 import type { Advisor } from '../config/advisor.ts'
 import type { ActiveRun } from '../discussion/active-run.ts'
@@ -11,6 +12,11 @@ import { recoverCalls } from './recover-calls.ts'
 import { ToolRounds } from './tool-rounds.ts'
 import { isInScope } from './tool-scope.ts'
 
+const REMOVED = failure('unavailable', {
+  en: 'This advisor is no longer in the settings.',
+  zh: '设置中已没有这位顾问。',
+})
+
 /** Adds one advisor's answer to the run, or the reason that there is none. */
 export async function askAdvisor(active: ActiveRun, seat: Seat, round: number): Promise<void> {
   const writer = new MessageWriter({ kind: 'answer', round, advisorId: seat.id }, active.signal)
@@ -21,7 +27,7 @@ export async function askAdvisor(active: ActiveRun, seat: Seat, round: number): 
 
 async function answer(active: ActiveRun, seat: Seat, writer: MessageWriter): Promise<Reply> {
   const advisor = active.config.advisors.find(({ id }) => id === seat.id)
-  if (!advisor) return noReply({ cause: 'unavailable', message: 'This advisor is no longer in the settings.' })
+  if (!advisor) return noReply(REMOVED)
   const routed = await active.router.route(advisor, writer.signal)
   if (!routed.ok) return noReply(routed.failure)
 
@@ -71,6 +77,7 @@ async function firstReply(
     rewrite: recoverCalls,
     onStart: (started, allowed) => rounds.watch(started, allowed),
   })
+  if (child.withoutTools) writer.message.withoutTools = true
   const couldNotStart = !child.ok && child.failure.cause === 'error' && child.cleanup === 'not-started'
   if (couldNotStart) runtime.warn(`Advisors answer without tools: ${child.failure.message}`)
   return { ...child, owesText: couldNotStart || rounds.spent, findings: rounds.findings }

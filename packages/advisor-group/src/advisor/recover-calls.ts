@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { StreamChunk, ToolCallBlock } from '@dsh-confer/core/host'
+import { splitThinking } from '@dsh-confer/core/text'
 import { splitToolMarkup, type WrittenCall } from '../discussion/tool-markup.ts'
 
 const CALL_LIMIT = 8
@@ -15,7 +16,7 @@ export async function* recoverCalls(
     if ('index' in chunk) nextIndex = Math.max(nextIndex, chunk.index + 1)
 
     if (chunk.type === 'block-end' && chunk.block.type === 'text') {
-      const { text, calls } = splitToolMarkup(chunk.block.text)
+      const { text, calls } = splitToolMarkup(splitThinking(chunk.block.text).answer)
       const usable = calls.filter(({ name }) => allowed.includes(name))
       written.push(...usable)
       yield usable.length > 0 ? { ...chunk, block: { ...chunk.block, text } } : chunk

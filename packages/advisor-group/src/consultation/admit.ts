@@ -37,7 +37,7 @@ export async function admit(plugin: Plugin, ask: Request, caller: Caller): Promi
   return ask.sessionId?.trim() ? continued(plugin, ask, caller) : opened(plugin, ask, caller)
 }
 
-export function refuseNow({ settings, runtime }: Plugin, session: Session): Skip | undefined {
+function refuseNow({ settings, runtime }: Plugin, session: Session): Skip | undefined {
   if (!settings.get().enabled) return skip('disabled')
   const capped = runtime.ledger.refusal(chargeOf(session))
   return capped && skip('token-cap', capped.failure.message)

@@ -1,10 +1,16 @@
 import { callModel } from '@dsh-confer/core/calls'
 import { currentRoute, selectedRoute, type Route } from '@dsh-confer/core/host'
+import { failure } from '@dsh-confer/core/outcome'
 import { chargeOf } from '@dsh-confer/core/runs'
 import type { ActiveRun } from './active-run.ts'
 import { conclusionIn } from './agreement.ts'
 import { MessageWriter, noReply } from './message-writer.ts'
 import { deepenPrompt, DRIVER_SYSTEM, synthesisPrompt } from './prompts.ts'
+
+const NO_MODEL = failure('unavailable', {
+  en: 'The session has no model yet. Send a message first.',
+  zh: '该会话还没有使用过模型，请先发送一条消息。',
+})
 
 /** Has the driver ask the next round's question, or conclude if it may and the advisors agree. */
 export async function deepen(active: ActiveRun, round: number): Promise<void> {
@@ -36,10 +42,7 @@ export function synthesise(active: ActiveRun, round: number): Promise<void> {
 async function drive(active: ActiveRun, writer: MessageWriter, purpose: string, prompt: string): Promise<void> {
   active.run.messages.push(writer.message)
   const route = await driverRoute(active)
-  if (!route) {
-    const message = 'The session has no model yet. Set discussion.driverModel, or send a message first.'
-    return writer.end(noReply({ cause: 'unavailable', message }))
-  }
+  if (!route) return writer.end(noReply(NO_MODEL))
   const reply = await callModel(active.runtime, {
     purpose,
     route,

@@ -26,7 +26,7 @@ export function nextMove(run: AdvisorRun): Move {
   }
   const latest = messages.findLast(isAnswer)
   if (latest) return { kind: 'synthesise', round: latest.round }
-  return { kind: 'give-up', problem: { cause: 'no-answers', message: 'No advisor answered.' } }
+  return { kind: 'give-up', problem: { cause: 'no-answers', message: 'No advisor answered.', zh: '没有顾问作答。' } }
 }
 
 function moveInRound(run: AdvisorRun, round: number): Move | undefined {

@@ -31,7 +31,11 @@ function headCountLine(run: AdvisorRun): string {
 function mishaps(run: AdvisorRun): string[] {
   return run.messages.flatMap((message) => {
     const { kind, round, text, problem } = message
-    if (!problem || kind === 'synthesis') return []
+    if (kind === 'synthesis') return []
+    if (!problem)
+      return message.withoutTools
+        ? [`${nameOf(run, message)} had no tools in round ${round}: its model takes none.`]
+        : []
     const why = `(${problem.cause}): ${problem.message}`
     if (kind === 'question') return [`Round ${round} repeated the question, because the driver failed ${why}`]
     return [`${nameOf(run, message)} ${text ? 'was truncated' : 'gave no answer'} in round ${round} ${why}`]

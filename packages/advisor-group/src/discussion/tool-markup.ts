@@ -10,10 +10,9 @@ const OUTER = `${PREFIX}(?:tool|function)_calls?>`
 /** A call goes on with a tag, JSON, or a name and a tag. A sentence that only names the tag does not. */
 const CALL_FOLLOWS = String.raw`(?=\s*(?:[<{[]|[\w-]+\s*<|$))`
 const special = (edge: string) => `<[｜|]tool[▁_]calls[▁_](?:section_)?${edge}[｜|]>`
-/** Thinking and code come first among the choices, so that markup in them is passed over. Each may be unclosed. */
+/** Code comes first among the choices, so that markup in it is passed over. Either may be unclosed. */
 const QUOTED_OR_MARKUP = new RegExp(
   [
-    String.raw`^\s*<think>[\s\S]*?(?:</think>|$)`,
     String.raw`(?<fence>\x60{3,}|~{3,})[\s\S]*?(?:\k<fence>|$)`,
     String.raw`\x60[^\x60\n]{1,500}\x60`,
     String.raw`<(?<tag>${OUTER})${CALL_FOLLOWS}(?<body>[\s\S]*?)(?:</\k<tag>|$)`,

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto'
+import { explain } from '@dsh-confer/core/outcome'
 import { runsOfCard } from '@dsh-confer/core/runs'
 import { CardQuery, Id } from '@dsh-confer/core/web'
 import type { LiveUpdate } from '@dsh-confer/core/wire'
@@ -6,7 +7,7 @@ import * as v from 'valibot'
 import { countDissenters } from '../discussion/dissent.ts'
 import { headCountOf } from '../discussion/head-count.ts'
 import type { Plugin } from '../plugin.ts'
-import type { AdvisorRun, CardDelta, CardView, RunView } from '../wire.ts'
+import type { AdvisorRun, CardDelta, CardView, Problem, RunView } from '../wire.ts'
 
 export const ConsultationCard = v.object({ ...CardQuery.entries, consultationId: v.optional(Id) })
 
@@ -27,16 +28,23 @@ export function viewOf({ settings, runs, outbox }: Plugin, found: AdvisorRun | u
   const { theme, showTimestamps, autoExpand } = settings.get().ui
   const look = { theme, showTimestamps, autoExpand }
   if (!found) return { look, messages: [] }
-  const { messages, calls: _calls, lastAt: _lastAt, ...facts } = found
+  const { messages: stored, calls: _calls, lastAt: _lastAt, ...facts } = found
+  const messages = stored.map((message) => ({ ...message, problem: withChinese(message.problem) }))
   const { state, consultationId, delivery } = found
   const run: RunView = {
     ...facts,
-    headCount: headCountOf(found),
+    failure: withChinese(found.failure),
+    headCount: headCountOf({ seats: found.seats, messages }),
     dissenters: countDissenters(found),
     followedUp: state !== 'running' && runs.find({ consultationId }, { limit: 1 })[0]?.id !== found.id,
     handedOver: state !== 'done' || outbox.isUndelivered(found) ? undefined : delivery ? 'message' : 'result',
   }
   return { look, messages, run }
+}
+
+/** Earlier versions stored problems in English alone. */
+function withChinese(problem: Problem | undefined): Problem | undefined {
+  return problem ? { ...problem, zh: explain(problem).zh } : undefined
 }
 
 /** The cursor has a digest for each message, so a poll carries the bubble that is streaming and not the whole chat. */

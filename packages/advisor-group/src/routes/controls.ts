@@ -1,10 +1,13 @@
 import { eventsOf, wakeSession } from '@dsh-confer/core/host'
+import { explain } from '@dsh-confer/core/outcome'
+import { chargeOf } from '@dsh-confer/core/runs'
 import { RouteError, SessionQuery, stoppedOrRefuse, valueOrRefuse } from '@dsh-confer/core/web'
-import { refuseNow } from '../consultation/admit.ts'
 import { startDiscussion } from '../consultation/discuss.ts'
 import { lostItsResult } from '../consultation/post.ts'
 import type { Plugin } from '../plugin.ts'
 import type { AdvisorRun } from '../wire.ts'
+
+const SWITCHED_OFF = { en: 'The advisor group is switched off in settings.', zh: '顾问群已在设置中关闭。' }
 
 /** Stop and Resume. Pressing either twice is not an error, and the reply says whether this press did it. */
 export function serveControls(plugin: Plugin): void {
@@ -12,7 +15,7 @@ export function serveControls(plugin: Plugin): void {
 
   function latest(consultationId: string): AdvisorRun {
     const [run] = runs.find({ consultationId }, { limit: 1 })
-    if (!run) throw new RouteError(404, 'There is no such consultation.')
+    if (!run) throw new RouteError(404, { en: 'There is no such consultation.', zh: '没有这次咨询的记录。' })
     return run
   }
 
@@ -27,8 +30,9 @@ export function serveControls(plugin: Plugin): void {
     const isUnsent = run.delivery ? outbox.isUndelivered(run) : lostItsResult(eventsOf(agent.session), run)
     if (run.state === 'running' || (run.state === 'done' && !isUnsent)) return { resumed: false }
 
-    const refusal = refuseNow(plugin, agent.session)
-    if (refusal) throw new RouteError(409, refusal.message)
+    if (!plugin.settings.get().enabled) throw new RouteError(409, SWITCHED_OFF)
+    const capped = runtime.ledger.refusal(chargeOf(agent.session))
+    if (capped) throw new RouteError(409, explain(capped.failure))
     return { resumed: (await startDiscussion(plugin, run, { agent, delivery: 'due' })) !== undefined }
   })
 }

@@ -23,8 +23,13 @@ export function serveSetup(plugin: Plugin): void {
 
   routes.post('starter-panel', v.object({ language: v.optional(v.picklist(['en', 'zh']), 'en') }), async (body) => {
     const advisors = starterPanel(await listHostModels(runtime.ctx), body.language)
-    if (advisors.length === 0) throw new RouteError(409, 'The host lists no models. Add one under Models first.')
-    if (settings.get().advisors.length > 0) throw new RouteError(409, 'There are advisors already.')
+    if (advisors.length === 0)
+      throw new RouteError(409, {
+        en: 'The host lists no models. Add one under Models first.',
+        zh: '宿主中还没有模型，请先在“模型”中添加。',
+      })
+    if (settings.get().advisors.length > 0)
+      throw new RouteError(409, { en: 'There are advisors already.', zh: '已经有顾问了。' })
     await saveSettings(plugin, [{ path: ['advisors'], value: advisors }])
     return { count: advisors.length }
   })

@@ -1,5 +1,6 @@
 import type { Outcome } from '@dsh-confer/core/outcome'
 import type { Store } from '@dsh-confer/core/store'
+import { describeReason } from '../screening/reasons.ts'
 import type { ShadowSample, ShadowView } from '../wire.ts'
 
 const SAMPLES_KEPT = 500
@@ -25,7 +26,7 @@ export function readSamples(store: Store): Outcome<ShadowView> {
       escalated: samples.filter(({ escalated }) => escalated).length,
       launched: samples.filter(({ launched }) => launched).length,
       avgConfidence: confidences.length > 0 ? sum / confidences.length : undefined,
-      samples,
+      samples: samples.map((sample) => ({ ...sample, why: describeReason(sample) })),
     }
   })
 }

@@ -1,9 +1,10 @@
-import { runChild, type ChildResult } from '@dsh-confer/core/calls'
+import { runChild, type ChildResult, type ReplySoFar } from '@dsh-confer/core/calls'
 import { checkReceipts, readPacket, type QuoteSource } from '@dsh-confer/core/findings'
 import type { Agent, StreamChunk } from '@dsh-confer/core/host'
-import { messageOf, type Failure } from '@dsh-confer/core/outcome'
+import { explain, failureOfError, type Failure } from '@dsh-confer/core/outcome'
 import type { Runtime } from '@dsh-confer/core/plugin'
 import { tokensOf, type Charge } from '@dsh-confer/core/runs'
+import type { Localized } from '@dsh-confer/core/wire'
 import type { Branch, Progress, Role, StopReason } from '../wire.ts'
 import { planBranch, type BranchSpec, type Origin, type Plan } from './plan.ts'
 import { remindOnce, sourcesSeenBy, supervise } from './supervise.ts'
@@ -14,7 +15,7 @@ export interface Bounds extends Origin {
   signal: AbortSignal
 }
 
-type Ending = Pick<Branch, 'packet' | 'diagnostic'> & { stopReason: StopReason }
+type Ending = Pick<Branch, 'packet' | 'diagnostic'> & { stopReason: StopReason; why?: Localized }
 
 const HISTORY_BY_ROLE = {
   'independent-alternative': 'fresh',
@@ -31,13 +32,12 @@ export function newBranch({ label, role, route, capability }: BranchSpec): Branc
 export async function runBranch(runtime: Runtime, branch: Branch, spec: BranchSpec, bounds: Bounds): Promise<void> {
   const debug = (event: string) => bounds.config.debug && runtime.log(`${spec.role} in ${bounds.parent.id}: ${event}`)
   debug('starting')
-  const ending = await attempt(runtime, branch, spec, bounds).catch((error: unknown): Ending => ({
+  const { why, ...ending } = await attempt(runtime, branch, spec, bounds).catch((error: unknown): Ending => ({
     stopReason: 'infrastructure-error',
-    diagnostic: messageOf(error),
+    why: explain(failureOfError(error)),
   }))
-  Object.assign(branch, ending)
-  const { progress } = branch
-  progress.endedAt = Date.now()
+  Object.assign(branch, why && { diagnostic: why.en }, ending)
+  const progress = Object.assign(branch.progress, why && { why }, { endedAt: Date.now() })
   debug(`${ending.stopReason}, ${progress.endedAt - progress.startedAt} ms, ${progress.tokens} tokens`)
 
   const findings = ending.packet?.items ?? []
@@ -49,7 +49,7 @@ export async function runBranch(runtime: Runtime, branch: Branch, spec: BranchSp
 async function attempt(runtime: Runtime, branch: Branch, spec: BranchSpec, bounds: Bounds): Promise<Ending> {
   const { parent, config } = bounds
   const plan = await planBranch(runtime.ctx, spec, bounds)
-  if ('skip' in plan) return { stopReason: plan.skip, diagnostic: plan.diagnostic }
+  if ('skip' in plan) return { stopReason: plan.skip, why: plan.why }
   describePlan(branch, plan)
 
   let child: Agent | undefined
@@ -67,9 +67,9 @@ async function attempt(runtime: Runtime, branch: Branch, spec: BranchSpec, bound
     maxDepth: config.maxDepth,
     timeoutMs: bounds.timeoutMs,
     signal: bounds.signal,
-    onChunk(chunk) {
+    onChunk(chunk, reply) {
       if (chunk.type === 'finish') truncated = chunk.reason.kind === 'max-tokens'
-      follow(branch.progress, chunk)
+      follow(branch.progress, chunk, reply)
     },
     onStart(started) {
       supervise(started, spec.role, plan)
@@ -79,8 +79,9 @@ async function attempt(runtime: Runtime, branch: Branch, spec: BranchSpec, bound
     },
   })
   branch.progress.tokens = tokensOf(result.usage)
+  if (result.withoutTools && plan.tools.length > 0) branch.progress.withoutTools = true
   branch.cleanup = result.cleanup
-  if (!result.ok) return { stopReason: stopReasonOf(result), diagnostic: result.failure.message }
+  if (!result.ok) return { stopReason: stopReasonOf(result), why: explain(result.failure) }
   return endingOf(result.text, spec.role, child ? sourcesSeenBy(child, plan) : [])
 }
 
@@ -96,9 +97,9 @@ function describePlan(branch: Branch, { route, history, size }: Plan): void {
       : { kind: 'current-turn', projectedSteps }
 }
 
-function follow(progress: Progress, chunk: StreamChunk): void {
+function follow(progress: Progress, chunk: StreamChunk, reply: ReplySoFar): void {
   if (chunk.type === 'reasoning-delta') progress.activity = 'thinking'
-  if (chunk.type === 'text-delta') progress.activity = 'writing'
+  if (chunk.type === 'text-delta') progress.activity = reply.text === '' ? 'thinking' : 'writing'
   if (chunk.type === 'tool-call-delta') progress.activity = 'using-tools'
   if (chunk.type !== 'usage') return
   const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 } = chunk.usage
@@ -108,7 +109,7 @@ function follow(progress: Progress, chunk: StreamChunk): void {
 function endingOf(text: string, role: Role, sources: QuoteSource[]): Ending {
   const reading = readPacket(text, role)
   if (reading.kind === 'packet') return { stopReason: 'completed', packet: checkReceipts(reading.packet, sources) }
-  return { stopReason: `${reading.kind}-structured-result`, diagnostic: reading.problem }
+  return { stopReason: `${reading.kind}-structured-result`, diagnostic: reading.problem, why: explain(reading.failure) }
 }
 
 function stopReasonOf({ failure, sessionId, stopReason }: ChildResult & { failure: Failure }): StopReason {
@@ -116,6 +117,6 @@ function stopReasonOf({ failure, sessionId, stopReason }: ChildResult & { failur
   if (failure.cause === 'token-cap') return 'token-cap'
   if (stopReason === undefined && failure.cause === 'timeout') return 'timeout'
   if (sessionId === undefined) return 'startup-error'
-  if (stopReason !== 'completed') return stopReason ?? 'infrastructure-error'
+  if (stopReason !== 'completed') return stopReason ?? (failure.cause === 'error' ? 'infrastructure-error' : 'error')
   return failure.cause === 'empty' ? 'missing-structured-result' : 'error'
 }

@@ -3,6 +3,7 @@ import { eventsOf, type ContentBlock, type Message, type Session } from '@dsh-co
 import { maskSecrets } from '@dsh-confer/core/text'
 import { forkHistoryOf, selectWindow, snapshotOf, toolsRunBy } from '@dsh-confer/core/turn'
 import type { Snapshot, ToolCall } from '@dsh-confer/core/turn'
+import type { Localized } from '@dsh-confer/core/wire'
 import type { DeliberationConfig } from '../config.ts'
 import type { Branch, Role, SkipReason } from '../wire.ts'
 import type { Projection } from './projection.ts'
@@ -20,10 +21,21 @@ export interface History {
 
 export interface Skip {
   skip: SkipReason
-  diagnostic: string
+  why: Localized
+}
+
+export const NO_STEP: Skip = {
+  skip: 'no-completed-step',
+  why: { en: 'There is no completed step to review yet.', zh: '还没有可供审查的已完成步骤。' },
 }
 
 export const NO_HISTORY: History = { content: [], sources: [], projectedSteps: 0 }
+
+const COULD_SHORTEN = {
+  en: 'To review them anyway, set "When the steps are too long" to "Shorten the largest results".',
+  zh: '如仍要审查，请将“步骤过长时”设为“缩短最长的结果”。',
+}
+const STILL_TOO_LONG = { en: 'Shortening them was not enough.', zh: '缩短之后仍然超出。' }
 
 interface Reader {
   role: Role
@@ -36,9 +48,7 @@ export function historyFor(session: Session, reader: Reader, config: Deliberatio
   const { role, projection, foreign } = reader
   const masked = role === 'masked-review'
   const window = selectWindow(eventsOf(session), projection.size, (call) => masked && betrays(call, config.toolName))
-  if (masked && window.decisions === 0) {
-    return { skip: 'no-completed-step', diagnostic: 'There is no completed step to review yet.' }
-  }
+  if (masked && window.decisions === 0) return NO_STEP
 
   // A fork cannot be edited: it must hold none of the window, and no secret for another provider.
   const offered = foreign ? undefined : forkHistoryOf(session)
@@ -62,13 +72,13 @@ function betrays(call: ToolCall, toolName: string): boolean {
 }
 
 function oversize({ kind, size, limit }: Exclude<Snapshot, { kind: 'snapshot' }>, overflow: string): Skip {
-  const advice = overflow === 'skip' ? 'Raise it, or set overflow to condense.' : 'Condensing was not enough.'
-  if (kind === 'too-long') {
-    const diagnostic = `The steps take ${size} characters, and maxSnapshotChars is ${limit}. ${advice}`
-    return { skip: 'projection-over-budget', diagnostic }
+  const advice = overflow === 'skip' ? COULD_SHORTEN : STILL_TOO_LONG
+  const isText = kind === 'too-long'
+  const why = {
+    en: `The steps hold ${size} ${isText ? 'characters' : 'images'}, and the limit is ${limit}. ${advice.en}`,
+    zh: `这些步骤共有 ${size} ${isText ? '个字符' : '张图片'}，上限为 ${limit}。${advice.zh}`,
   }
-  const diagnostic = `The steps hold ${size} images, and maxSnapshotImages is ${limit}. ${advice}`
-  return { skip: 'projection-image-limit', diagnostic }
+  return { skip: isText ? 'projection-over-budget' : 'projection-image-limit', why }
 }
 
 export function hasImages({ native = [], content }: History): boolean {

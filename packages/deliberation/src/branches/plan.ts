@@ -3,7 +3,7 @@ import { currentRoute, modelInfo, toolNamesOf, type Agent, type ContentBlock, ty
 import type { DeliberationConfig } from '../config.ts'
 import type { Role } from '../wire.ts'
 import { toolsOf } from './capability.ts'
-import { hasImages, historyFor, NO_HISTORY, type History, type Skip } from './history.ts'
+import { hasImages, historyFor, NO_HISTORY, NO_STEP, type History, type Skip } from './history.ts'
 import { DEFAULT_LIMITS, findProjection, type Projection } from './projection.ts'
 import { taskText, type Brief } from './prompt.ts'
 
@@ -42,9 +42,17 @@ export async function planBranch(ctx: Context, spec: BranchSpec, origin: Origin)
   const { parent, config, selected } = origin
   const named = config.routes.find(({ name }) => name === spec.route)
   const profile = config.capabilityProfiles.find(({ name }) => name === spec.capability)
-  if (!named) return { skip: 'startup-error', diagnostic: `"${spec.route}" is not one of the routes.` }
-  if (!profile) return { skip: 'startup-error', diagnostic: `"${spec.capability}" is not a capability profile.` }
-  if (!selected) return { skip: 'no-completed-step', diagnostic: 'There is no completed step to review yet.' }
+  if (!named)
+    return {
+      skip: 'startup-error',
+      why: { en: `"${spec.route}" is not one of the routes.`, zh: `没有名为“${spec.route}”的路由。` },
+    }
+  if (!profile)
+    return {
+      skip: 'startup-error',
+      why: { en: `"${spec.capability}" is not a capability profile.`, zh: `没有名为“${spec.capability}”的能力配置。` },
+    }
+  if (!selected) return NO_STEP
 
   const provider = named.provider || selected.provider
   const model = named.model || selected.model
@@ -59,8 +67,8 @@ export async function planBranch(ctx: Context, spec: BranchSpec, origin: Origin)
 
   const seesImages = (await modelInfo(ctx, route))?.inputModalities?.includes('image') === true
   if (!seesImages && hasImages(history)) {
-    const diagnostic = `The history has images, and ${provider}/${model} is not known to accept them.`
-    return { skip: 'unsupported-content', diagnostic }
+    const en = `The history has images, and ${provider}/${model} is not known to accept them.`
+    return { skip: 'unsupported-content', why: { en, zh: `历史中含有图片，而 ${provider}/${model} 未声明支持图片。` } }
   }
 
   const present = toolNamesOf(parent)
@@ -87,6 +95,9 @@ function projectionOf(ctx: Context, spec: BranchSpec, config: DeliberationConfig
   const { name, size } = spec.projection
   const projection = findProjection(ctx, name)
   if (projection) return { ...projection, size: size ?? projection.size }
-  const diagnostic = `No projection is named "${name}". Check the subagent-mid-fork rows.`
-  return { skip: 'invalid-history-window', diagnostic }
+  const why = {
+    en: `No projection is named "${name}". Check "Projection" and "Projection family" in settings.`,
+    zh: `没有名为“${name}”的投影。请检查设置中的“投影”和“投影族”。`,
+  }
+  return { skip: 'invalid-history-window', why }
 }

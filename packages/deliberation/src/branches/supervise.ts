@@ -1,5 +1,6 @@
 import { readPacket, type QuoteSource } from '@dsh-confer/core/findings'
 import { eventsOf, injectedMessage, textOf, type Agent } from '@dsh-confer/core/host'
+import { LocalizedError } from '@dsh-confer/core/outcome'
 import { sourcesOfMessages, whatTurnDid } from '@dsh-confer/core/turn'
 import type { Role } from '../wire.ts'
 import type { Plan } from './plan.ts'
@@ -14,7 +15,10 @@ export function supervise(child: Agent, role: Role, plan: Plan): void {
   const expected = new Set(plan.history.native?.map(({ id }) => id))
   const tooMuch = child.session.deriveMessages().some(({ id, role }) => role === 'assistant' && !expected.has(id))
   if (tooMuch && role !== 'trajectory-audit') {
-    throw new Error('The subagent provider hands down history that this role must not see.')
+    throw new LocalizedError({
+      en: 'The subagent provider hands down history that this role must not see.',
+      zh: '该子智能体提供方会传入此角色不应看到的历史。',
+    })
   }
   hideParentLog(child)
   limitSteps(child)

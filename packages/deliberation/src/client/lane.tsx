@@ -1,10 +1,12 @@
-import { Badge, Elapsed, formatTokens, SessionLink, Spinner } from '@dsh-confer/ui'
+import { Badge, Elapsed, formatTokens, SessionLink, Spinner, useLanguage } from '@dsh-confer/ui'
 import type { Branch } from '../wire.ts'
 import { useFindingCount, useText } from './text.ts'
 
 export function Lane({ branch, parentId, named }: { branch: Branch; parentId: string; named: boolean }) {
   const t = useText()
   const { progress, runId, omitted } = branch
+  const language = useLanguage()
+  const why = progress.why?.[language] ?? branch.diagnostic
   const steps = branch.historyWindow?.projectedSteps
   const facts = [
     named && t(branch.role),
@@ -30,7 +32,8 @@ export function Lane({ branch, parentId, named }: { branch: Branch; parentId: st
       <div class="cf-hint" title={progress.model}>
         {facts.filter(Boolean).join(' · ')}
       </div>
-      {branch.diagnostic && <p class="dl-note">{branch.diagnostic}</p>}
+      {why && <p class="dl-note">{why}</p>}
+      {progress.withoutTools && <p class="dl-note">{t('withoutTools')}</p>}
       {omitted && omitted.texts > 0 && <p class="dl-note">{t('shortened', omitted)}</p>}
       {omitted && omitted.images > 0 && <p class="dl-note">{t('imagesLeftOut', omitted)}</p>}
     </li>

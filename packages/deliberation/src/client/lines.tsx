@@ -1,4 +1,5 @@
-import { Markdown, MessageRow, RunLine, type LineProps, type MessageProps, type ToolCardProps } from '@dsh-confer/ui'
+import { Markdown, MessageRow, RunLine, useLanguage } from '@dsh-confer/ui'
+import type { LineProps, MessageProps, ToolCardProps } from '@dsh-confer/ui'
 import type { Branch } from '../wire.ts'
 import { ToolCard, useBranches } from './cards.tsx'
 import { MOST_PRESSING_FIRST } from './findings.tsx'
@@ -12,11 +13,12 @@ const hasFailed = ({ stopReason }: Branch) => ![undefined, 'completed', 'aborted
 /** What shows without a click: the most pressing findings, and why a branch gave none. */
 export function useNotes(branches: Branch[] = [], named = false): LineProps['notes'] {
   const t = useText()
+  const language = useLanguage()
   const findings = findingsOf(branches)
   const ranked = MOST_PRESSING_FIRST.flatMap((kind) => findings.filter((finding) => finding.kind === kind))
-  const failures = branches.filter(hasFailed).map(({ label, stopReason, diagnostic }) => {
+  const failures = branches.filter(hasFailed).map(({ label, stopReason, diagnostic, progress }) => {
     const cause = stopReason && stopReason !== 'completed' && t(stopReason)
-    return [named && label, cause, diagnostic].filter(Boolean).join(' · ')
+    return [named && label, cause, progress.why?.[language] ?? diagnostic].filter(Boolean).join(' · ')
   })
   return [
     ...ranked.slice(0, FINDINGS_SHOWN).map(({ content }) => <Markdown text={content} />),

@@ -1,6 +1,5 @@
 import { asJson, currentRoute, defineTool, shape } from '@dsh-confer/core/host'
 import { registerTool } from '@dsh-confer/core/plugin'
-import { chargeOf } from '@dsh-confer/core/runs'
 import { runBranches } from '../branches/run.ts'
 import type { DeliberationConfig } from '../config.ts'
 import type { Plugin } from '../plugin.ts'
@@ -83,9 +82,6 @@ function deliberateTool(plugin: Plugin, name: string, description: string) {
       if (!parent) throw new Error(`${name} can only be called by an agent.`)
       const config = plugin.settings.get()
       const specs = readArguments(args, config)
-      const refusal = plugin.runtime.ledger.refusal(chargeOf(parent.session))
-      if (refusal) throw new Error(refusal.failure.message)
-
       const { branches } = await runBranches(plugin, {
         callId,
         trigger: 'tool',
@@ -96,6 +92,9 @@ function deliberateTool(plugin: Plugin, name: string, description: string) {
         timeoutMs: config.branchTimeoutMs,
         signal,
       })
+      // Refused only now, so that the card has a run that says why in the user's language.
+      const isCapped = branches.every(({ stopReason, runId }) => stopReason === 'token-cap' && runId === undefined)
+      if (isCapped) throw new Error(branches[0]?.diagnostic)
       return asJson({ branches })
     },
   })

@@ -16,7 +16,15 @@ const branch = object({
   historyWindow: object({ kind: text, requestedSteps: number, projectedSteps: number }),
   omitted: object({ texts: number, characters: number, images: number }),
   packet: object({ role: text, status: text, items: list(finding) }),
-  progress: object({ model: text, activity: text, tokens: number, startedAt: number, endedAt: number }),
+  progress: object({
+    model: text,
+    activity: text,
+    tokens: number,
+    startedAt: number,
+    endedAt: number,
+    why: object({ en: text, zh: text }),
+    withoutTools: flag,
+  }),
 })
 
 export const RESULT = object({ branches: { ...list(branch), required: true } })

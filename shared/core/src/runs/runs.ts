@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Session } from '../host/index.ts'
-import { messageOf } from '../outcome/outcome.ts'
+import { failureOfError } from '../outcome/localized-error.ts'
 import type { Runtime } from '../plugin/runtime.ts'
 import type { Database } from '../store/database.ts'
 import type { Store, StoreLayout } from '../store/store.ts'
@@ -120,7 +120,7 @@ export class Runs<R extends Run> {
     const heartbeat = setInterval(() => this.save(run), HEARTBEAT_MS)
     const ending = await work().catch((error: unknown) => {
       stop.abort(error)
-      return { state: 'failed', failure: { cause: 'error', message: messageOf(error) } } as const
+      return { state: 'failed', failure: failureOfError(error) } as const
     })
     clearInterval(heartbeat)
     const isUnloaded = ending.state === 'stopped' && this.#runtime.unloading.aborted

@@ -47,6 +47,7 @@ export function valueOrRefuse<T>(outcome: Outcome<T>): T {
 
 /** Whether this request stopped the run. Stopping one twice is no error. */
 export function stoppedOrRefuse(outcome: 'stopped' | 'ended' | 'elsewhere'): boolean {
-  if (outcome === 'elsewhere') throw new RouteError(409, 'It runs in another DSH process.')
+  if (outcome === 'elsewhere')
+    throw new RouteError(409, { en: 'It runs in another DSH process.', zh: '它正在另一个 DSH 进程中运行。' })
   return outcome === 'stopped'
 }

@@ -60,6 +60,7 @@ export function Bubble({ message, run, showTimestamp }: BubbleProps) {
           {text && <Markdown text={text} />}
           {!text && state === 'streaming' && <span class="ag-cursor" />}
           {problem && <p class="ag-problem">{`${t(text ? 'truncated' : 'noAnswer')} · ${describe(problem)}`}</p>}
+          {message.withoutTools && <p class="ag-note">{t('withoutTools')}</p>}
           {state === 'stopped' && <p class="ag-note">{t('stoppedHere')}</p>}
         </div>
       </div>

@@ -2,7 +2,7 @@ import { useApi } from '@dsh-confer/ui'
 import { useState } from 'preact/hooks'
 import type { Message, RunView } from '../../wire.ts'
 import { asMarkdown } from './markdown-copy.ts'
-import { useText } from './text.ts'
+import { useProblem, useText } from './text.ts'
 
 const COPIED_MS = 1500
 
@@ -53,11 +53,12 @@ export function ActionButton({ run, messages, unsent, onChange, ...look }: Actio
 
 export function CopyButton({ run, messages }: Discussion) {
   const t = useText()
+  const describe = useProblem()
   const [state, setState] = useState<'copy' | 'copied' | 'notCopied'>('copy')
 
   async function copy() {
     try {
-      await navigator.clipboard.writeText(asMarkdown(run, messages, t))
+      await navigator.clipboard.writeText(asMarkdown(run, messages, t, describe))
       setState('copied')
       setTimeout(() => setState('copy'), COPIED_MS)
     } catch {

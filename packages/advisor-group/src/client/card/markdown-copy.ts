@@ -1,4 +1,4 @@
-import type { Message, RunView } from '../../wire.ts'
+import type { Message, Problem, RunView } from '../../wire.ts'
 import type { Text } from './text.ts'
 
 export function speakerOf({ kind, advisorId }: Message, { seats }: RunView, t: Text): string {
@@ -17,7 +17,7 @@ export function headCountText({ headCount, seats, agreedEarly }: RunView, t: Tex
 }
 
 /** The chat without thinking and tool output. */
-export function asMarkdown(run: RunView, messages: Message[], t: Text): string {
+export function asMarkdown(run: RunView, messages: Message[], t: Text, describe: (problem: Problem) => string): string {
   const blocks = messages.flatMap((message, index) => {
     const { kind, round, text, problem, state } = message
     const startsRound = kind !== 'synthesis' && round !== messages[index - 1]?.round
@@ -25,7 +25,7 @@ export function asMarkdown(run: RunView, messages: Message[], t: Text): string {
       startsRound && `## ${t('round', { round })}`,
       `${kind === 'synthesis' ? '##' : '###'} ${speakerOf(message, run, t)}`,
       text,
-      problem && `> ${t(text ? 'truncated' : 'noAnswer')}: ${problem.message}`,
+      problem && `> ${t(text ? 'truncated' : 'noAnswer')}: ${describe(problem)}`,
       state === 'stopped' && `> ${t('stoppedHere')}`,
     ]
   })

@@ -32,6 +32,7 @@ export const useText = defineText({
     agreedEarly: 'Ended early: they agree',
     truncated: 'Cut short',
     noAnswer: 'No answer',
+    withoutTools: 'This model takes no tools, so it was asked without them.',
     stoppedHere: 'Stopped here. Resume asks this one again.',
     followedUp: 'Continued in a follow-up.',
     unsent: 'The agent has not been given this synthesis.',
@@ -56,8 +57,8 @@ export const useText = defineText({
   },
   zh: {
     title: '顾问群',
-    running: 'LIVE',
-    done: 'DONE',
+    running: '进行中',
+    done: '已完成',
     stopped: '已停止',
     interrupted: '已中断',
     failed: '失败',
@@ -84,6 +85,7 @@ export const useText = defineText({
     agreedEarly: '意见一致，提前结束',
     truncated: '回答被截断',
     noAnswer: '没有回答',
+    withoutTools: '该模型不支持工具，已改为不带工具询问。',
     stoppedHere: '在此停止。继续时会重新询问。',
     followedUp: '已在追问中继续。',
     unsent: '智能体还没有收到这份总结。',
@@ -110,20 +112,7 @@ export const useText = defineText({
 
 export type Text = ReturnType<typeof useText>
 
-const CAUSES_IN_CHINESE: Record<string, string> = {
-  timeout: '超时',
-  'token-cap': '已达 Token 上限',
-  auth: '密钥有误',
-  'rate-limit': '请求过于频繁',
-  empty: '回复为空',
-  truncated: '输出长度用尽',
-  cut: '连接中断',
-  unavailable: '模型不可用',
-  'no-answers': '没有顾问作答',
-}
-
-/** The server and the providers describe a failure in English, so Chinese gets its cause in front. */
 export function useProblem(): (problem: Problem) => string {
   const isChinese = useLanguage() === 'zh'
-  return ({ cause, message }) => (isChinese ? `${CAUSES_IN_CHINESE[cause] ?? '出错'}（${message}）` : message)
+  return ({ message, zh }) => (isChinese && zh) || message
 }

@@ -1,5 +1,5 @@
 import { Badge, Disclosure, Loaded, Notice, Section, Setting } from '@dsh-confer/ui'
-import { useFetch, useSettings, type EditorProps } from '@dsh-confer/ui'
+import { useFetch, useLanguage, useSettings, type EditorProps } from '@dsh-confer/ui'
 import type { DailyGuard, ShadowView } from '../../wire.ts'
 import { useText } from './text.ts'
 
@@ -37,6 +37,7 @@ export function QuotaEditor({ field, path }: EditorProps) {
 
 export function Samples() {
   const t = useText()
+  const language = useLanguage()
   return (
     <Section title={t('samples')} help={t('samplesHelp')}>
       <Loaded<ShadowView> path="shadow">
@@ -46,10 +47,10 @@ export function Samples() {
               <span class="cf-hint">{t('noSamples')}</span>
             ) : (
               <Disclosure summary={t('tally', shadow)}>
-                {shadow.samples.slice(0, SAMPLES_SHOWN).map(({ question, provider, reason, escalated }) => (
+                {shadow.samples.slice(0, SAMPLES_SHOWN).map(({ question, why, escalated }) => (
                   <div class="ag-sample cf-inline">
                     <span class="cf-grow">{question}</span>
-                    <Badge tone={escalated ? 'success' : 'neutral'}>{`${provider} · ${reason}`}</Badge>
+                    <Badge tone={escalated ? 'success' : 'neutral'}>{why[language]}</Badge>
                   </div>
                 ))}
               </Disclosure>
