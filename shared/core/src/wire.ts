@@ -120,3 +120,7 @@ export interface LiveUpdate<T> {
   running: boolean
   value?: T
 }
+
+export type { Check, CheckKind } from './turn/checks/types.ts'
+export type { Weakening } from './turn/edits/types.ts'
+export type { Facts } from './turn/facts/types.ts'

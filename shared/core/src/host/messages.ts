@@ -52,6 +52,11 @@ export function markOf(message: Message): ConferMark | undefined {
 /** Context that the host or a plugin injects has the user role too, but another source. */
 export const isFromHuman = ({ source }: Message) => source.kind === 'user'
 
+/** A subagent's or a teammate's word to the agent. */
+export function isFromAgent({ source }: Message): boolean {
+  return /^(?:subagent|agent-message)/.test(source.kind)
+}
+
 export function textOf(content: readonly ContentBlock[]): string {
   return content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n')
 }

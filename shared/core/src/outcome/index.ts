@@ -12,3 +12,4 @@ export {
   type FailureCause,
   type Outcome,
 } from './outcome.ts'
+export { paced } from './paced.ts'

@@ -1,12 +1,23 @@
 import type { ImageBlock, Message } from '@deepseek-ai/dsh-llm'
 import type { SessionEvent } from '@deepseek-ai/dsh-session'
-import { imagesOf, markOf, textOf, toolResultOf, type ConferMark, type ToolResult } from '../host/messages.ts'
+import {
+  imagesOf,
+  isFromAgent,
+  markOf,
+  textOf,
+  toolResultOf,
+  type ConferMark,
+  type ToolResult,
+} from '../host/messages.ts'
+import { nestedCallOf } from '../host/nested-calls.ts'
 import { CODE_TOOL } from '../host/tools.ts'
 
 /** A message that entered a Step. Context that the host or a plugin injects has the user role too. */
 export interface Input {
   id: string
   fromHuman: boolean
+  /** A subagent's or a teammate's word. */
+  fromAgent?: boolean
   text: string
   images: ImageBlock[]
   mark?: ConferMark
@@ -18,6 +29,8 @@ export interface ToolCall {
   /** JSON, as the model wrote it. */
   arguments: string
   result?: ToolResult
+  /** The calls that its code made, if it is the code tool. */
+  nested?: ToolCall[]
 }
 
 /** The tools that a call runs: itself, or those that its code names. */
@@ -76,6 +89,9 @@ function foldStep(position: { turn: number; step: number }, events: readonly Ses
     if (event.type === 'step/end') return { ...step, completed: true }
     if (event.type === 'user/message') step.inputs.push(inputOf(event.data))
     if (event.type === 'assistant/message') Object.assign(step, decisionOf(event.data.message))
+    const inner = nestedCallOf(event)
+    const outer = inner && step.calls.find(({ id }) => id === inner.outerId)
+    if (inner && outer) (outer.nested ??= []).push(inner.call)
     if (event.type === 'tool/result') {
       const result = toolResultOf(event.data.message)
       const call = step.calls.find(({ id }) => id === result?.callId)
@@ -90,6 +106,7 @@ function inputOf(message: Message): Input {
   return {
     id,
     fromHuman: source.kind === 'user',
+    fromAgent: isFromAgent(message),
     text: textOf(content),
     images: imagesOf(content),
     mark: markOf(message),
