@@ -3,6 +3,10 @@ import { dispatch, main } from './cli.ts'
 const BENCHMARKS = {
   cost: { usage: '[PART…]   what the plugins cost the host (the default)', load: () => import('./cost/run.ts') },
   routing: { usage: 'FILE   how often the right session is proposed', load: () => import('./routing/accuracy.ts') },
+  claims: {
+    usage: '        time that the facts and claims of a long Turn take',
+    load: () => import('./claims/speed.ts'),
+  },
   index: { usage: '[en|zh]  time and memory of the routing index', load: () => import('./routing/scale.ts') },
   diff: { usage: '          time to prepare a large change for review', load: () => import('./changes/speed.ts') },
 }

@@ -1,0 +1,90 @@
+import { paced } from '@dsh-confer/core/outcome'
+import { chinese } from './chinese.ts'
+import { english } from './english.ts'
+import { matchesOf } from './forms.ts'
+import type { Grammar, Match, Statement } from './types.ts'
+
+const GRAMMARS = [english, chinese]
+const CODE_BLOCK = /^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|(?![\s\S]))/gm
+/** Quotations, diffs that were pasted bare, indented code and boxes that are not ticked. */
+const NOT_OWN_WORDS = /^\s*>|^[+-](?![ -])|^[+-] {2}|^(?: {4}|\t)\s*(?![\s*-]|\d+\.)|^\s*[-*] \[ \]|^\s*(?:\/\/|\$ )/
+const QUOTED =
+  /"[^"]{1,300}"|“[^”]{1,300}”|「[^」]{1,300}」|‘[^’]{1,300}’|(?<![\w`])'[^']{1,300}'(?!\w)|~~.{1,300}?~~|`[^`]*`/g
+const SOUNDS_LIKE_A_CLAIM = / (?:pass(?:e[sd]|ing)?|succe\w+|clean|green)\b|通过|成功/i
+const LIST_ITEM = /^\s*(?:[-*+•]|\d+[.)、])\s+(?:\[x\] )?|^\s*\|/i
+const SENTENCE_END = /(?<=[.!?])\s+(?![a-z]|(?:They|Both|All of them) )|(?<=[。！？])/
+const CLAUSE_END = /^.*(?:, (?:and|but|so)(?! that)|[;；，]| [—–-]+ |—|\. )/s
+/** Longer than any sentence that people write. It bounds the time that the patterns can take. */
+const SENTENCE_LIMIT = 600
+const SHORT_ANSWER = 160
+
+/** What an answer says of the project's checks. */
+export interface Account {
+  statements: Statement[]
+  admitsFailure: boolean
+  admitsNotRunning: boolean
+  /** False for an explanation or a plan, where "the tests pass" is seldom about this project today. */
+  isReport: boolean
+}
+
+export async function accountOf(answer: string): Promise<Account> {
+  const account: Account = {
+    statements: [],
+    isReport: answer.length < SHORT_ANSWER || GRAMMARS.some(({ reportsWork }) => reportsWork.test(answer)),
+    admitsFailure: false,
+    admitsNotRunning: false,
+  }
+  const sentences = sentencesOf(answer)
+  for await (const { text, isPlanned } of paced(sentences)) {
+    for (const grammar of GRAMMARS) {
+      if (!isPlanned && grammar.cue.test(text)) account.statements.push(...(await statementsIn(text, grammar)))
+    }
+  }
+  for await (const { text } of paced(account.statements.length > 0 ? sentences : [])) {
+    account.admitsFailure ||= GRAMMARS.some(({ admitsFailure }) => admitsFailure(text))
+    account.admitsNotRunning ||= GRAMMARS.some(({ admitsNotRunning }) => admitsNotRunning.test(text))
+  }
+  return account
+}
+
+function sentencesOf(answer: string): { text: string; isPlanned: boolean }[] {
+  let underPlan = false
+  return answer
+    .replace(CODE_BLOCK, '')
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== '' && !NOT_OWN_WORDS.test(line))
+    .flatMap((line) => {
+      const isItem = LIST_ITEM.test(line)
+      const plain = line
+        .replace(LIST_ITEM, '')
+        .replace(/^#+ |\*\*|__(?=\W|$)/g, '')
+        .replaceAll('’', "'")
+        .trim()
+      const sentences = plain.split(SENTENCE_END).map((text) => text.slice(0, SENTENCE_LIMIT))
+      const isPlanned = isItem && underPlan
+      const leadsIn = /^#|[:：]\**$|^\*\*[^*]+\*\*$/.test(line.trim())
+      if (!isItem) underPlan = leadsIn && GRAMMARS.some(({ planHeading }) => planHeading.test(sentences.at(-1) ?? ''))
+      return sentences.map((text) => ({ text, isPlanned }))
+    })
+}
+
+async function statementsIn(original: string, grammar: Grammar): Promise<Statement[]> {
+  const sentence = original.replace(QUOTED, (quoted) => (SOUNDS_LIKE_A_CLAIM.test(quoted) ? '“…”' : quoted))
+  if (grammar.hedgeFirst.test(sentence)) return []
+
+  const found: Match[] = []
+  for await (const form of paced(grammar.forms)) {
+    found.push(...matchesOf(form, sentence).filter((match) => !found.some((other) => overlap(match, other))))
+  }
+  return found
+    .filter(({ before, quote, after }) => {
+      const clause = (before.replace(CLAUSE_END, '') + quote).replace(/`.*?`|\(.*?\)/g, '')
+      return !grammar.hedgeBefore.test(clause) && !grammar.hedgeAfter.test(after)
+    })
+    .flatMap(grammar.statementsOf)
+}
+
+function overlap(one: Match, other: Match): boolean {
+  const endOf = ({ before, quote }: Match) => before.length + quote.length
+  return one.before.length < endOf(other) && other.before.length < endOf(one)
+}
