@@ -17,6 +17,7 @@ export type ErrorCode =
   | 'subagent-target'
   | 'subagent-caller'
   | 'session-archived'
+  | 'target-stopped'
   | 'hop-limit'
   | 'already-waiting'
   | 'wait-cycle'
@@ -49,6 +50,8 @@ export interface AskFacts {
   /** Shortened, if it was long. */
   question: string
   via: Via
+  /** Why a copy answers in place of the session itself. */
+  copyBecause?: 'closed' | 'stopped'
   detached: boolean
   /** How often the question had been passed on before this ask. */
   hop: number

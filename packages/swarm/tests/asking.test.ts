@@ -152,14 +152,15 @@ test.each([
   expect(value.text).toContain(cause)
 })
 
-test('a cold target is woken, unless the host cannot', async () => {
-  for (const [canWake, expected] of [
-    [true, { state: 'done' }],
-    [false, { error: 'delivery-failed', note: expect.stringContaining('via "copy"') }],
+test('a cold target is woken, and if the host cannot, a copy answers unless the call names the way', async () => {
+  for (const [canWake, how, expected] of [
+    [true, {}, { state: 'done', via: 'session' }],
+    [false, {}, { state: 'done', via: 'copy', copyBecause: 'closed' }],
+    [false, { via: 'session' }, { error: 'delivery-failed', note: expect.stringContaining('via "copy"') }],
   ]) {
     const { hive } = await pair({ canWake })
     await hive.restart()
-    expect(await hive.ask(await hive.session('Gamma'), { target: 'Beta', question: 'Up?' })).toMatchObject(expected)
+    expect(await hive.ask(await hive.session('Gamma'), { target: 'Beta', question: 'Up?', ...how })).toMatchObject(expected)
   }
 })
 

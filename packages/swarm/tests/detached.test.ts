@@ -136,7 +136,7 @@ test('a detached ask that cannot be delivered fails at once', async () => {
   const { hive } = await pair({ canWake: false })
   await hive.restart()
 
-  expect(await hive.ask(await hive.session('Gamma'), SLOW)).toMatchObject({ ok: false, error: 'delivery-failed' })
+  expect(await hive.ask(await hive.session('Gamma'), { ...SLOW, via: 'session' })).toMatchObject({ ok: false, error: 'delivery-failed' })
 })
 
 test('asking and posting work when the store is damaged, and the file is left as it was', async () => {
@@ -152,4 +152,38 @@ test('asking and posting work when the store is damaged, and the file is left as
 
   expect(await posted(a)).toHaveLength(1)
   expect(readFileSync(file, 'utf8')).toContain('This is not a database')
+})
+
+test.each([
+  ['its target is removed', ({ handle }) => handle.dispose(), /interrupted/],
+  ['the user withdraws it', ({ hive, askId }) => hive.routes.post('withdraw', { askId }), /\(withdrawn\)/],
+])('the asker is told once when a queued ask ends because %s', async (_why, end, error) => {
+  const { hive, a } = await pair()
+  const spec = { sessionId: 'session-busy', meta: { cwd: hive.host.workspace }, agentOptions: a.options }
+  const handle = await hive.host.ctx.agents.create(spec)
+  void hive.host.prompt(handle.agent, 'own work').catch(() => {})
+  const { askId } = await hive.ask(a, { ...SLOW, target: 'session-busy' })
+  await end({ hive, handle, askId })
+  expect(await posted(a)).toMatchObject([{ content: [{ text: expect.stringMatching(error) }] }])
+})
+
+test('a card and "Asked by" outlast the time in which the agent can read an ask', async () => {
+  const { hive, slow, a, b } = await pair()
+  const { askId, batchId } = await hive.ask(a, SLOW)
+  slow.open()
+  await posted(a)
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 400 * 86_400_000 })
+
+  expect(await hive.call(a, 'ask_result', { askId })).toMatchObject({ error: 'ask-not-found' })
+  expect((await hive.routes.get(`batch?batchId=${batchId}`)).body.value).toMatchObject([{ answer: 'Slow answer' }])
+  expect((await hive.routes.get(`incoming?sessionId=${b.id}`)).body.value).toMatchObject([{ askerName: 'Alpha' }])
+})
+
+test('a title with a key in it is masked wherever another session is shown it', async () => {
+  const hive = await startHive()
+  const key = `sk-${'a1B2c3D4'.repeat(6)}`
+  const [a, b] = [await hive.session(`Rotate ${key}`), await hive.session(`Revoke ${key}`, { provider: 'second' })]
+  const results = [await hive.call(a, 'list_sessions'), await hive.ask(a, { target: b.id, question: 'Done?' })]
+  expect(results[0].text).toContain('Revoke [masked]')
+  expect(JSON.stringify([results, hive.host.model.requests.at(-1).allText])).not.toContain(key)
 })

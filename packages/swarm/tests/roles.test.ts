@@ -13,10 +13,10 @@ function savingCorps(text) {
   }
 }
 
-test('a role outranks a title, its duty is searched, and it survives a restart', async () => {
+test('a role outranks part of a title, its duty is searched, and it survives a restart', async () => {
   const hive = await startHive()
   const ledger = await hive.session('Ledger')
-  await hive.session('Accountant')
+  await hive.session('Accountant notes')
   await hive.routes.post('roles', { sessionId: ledger.id, name: ' Accountant ', duty: 'Knows customs tariffs' })
   await hive.restart()
   const asker = await hive.session('Alpha')

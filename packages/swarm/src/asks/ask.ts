@@ -20,6 +20,8 @@ export interface OpenAsk {
   asker: Agent
   question: string
   context: string
+  /** The caller named no way. */
+  mayUseCopy: boolean
   /** Records progress. It does nothing once the ask has ended. */
   update(change: Partial<Ask>): void
 }

@@ -27,6 +27,7 @@ export interface AskRequest {
   question: string
   context: string
   via: Via
+  mayUseCopy: boolean
   detach: boolean
   waitMs: number
   /** Whether one answer is enough. */
@@ -78,10 +79,10 @@ export class Dispatcher {
     if (targets.length === 0) return { asks: [], skipped }
 
     const { runtime, settings, runs } = this.#parts
-    const { asker, question, context, detach } = request
+    const { asker, question, context, mayUseCopy, detach } = request
     const asks = newAsks({ ...request, targets })
     const how = { signal: detach ? undefined : request.signal, postsBack: () => settings.get().deliverBack }
-    const started = asks.map((ask) => startAsk(runtime, runs, { ask, asker, question, context, ...how }))
+    const started = asks.map((ask) => startAsk(runtime, runs, { ask, asker, question, context, mayUseCopy, ...how }))
     const gathered = this.#gather(
       asks,
       started.map(({ ended }) => ended),

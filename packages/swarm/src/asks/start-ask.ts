@@ -3,8 +3,7 @@ import type { Runtime } from '@dsh-confer/core/plugin'
 import type { Runs } from '@dsh-confer/core/runs'
 import { clip } from '@dsh-confer/core/text'
 import { failure, stopped, type Ask, type Ending, type OpenAsk } from './ask.ts'
-import { askACopy } from './via-copy.ts'
-import { askTheSession } from './via-session.ts'
+import { reachTarget } from './reach.ts'
 
 const ANSWER_LIMIT = 100_000
 
@@ -32,7 +31,7 @@ export function startAsk(runtime: Runtime, runs: Runs<Ask>, { signal, postsBack,
   async function follow(stop: AbortSignal): Promise<Ending> {
     const open = { ...asked, update }
     const outcome = await withDeadline({ timeoutMs: ask.deadline - ask.startedAt, signals: [stop] }, (bounded) =>
-      ask.via === 'copy' ? askACopy(runtime, open, bounded) : askTheSession(runtime.ctx, open, bounded),
+      reachTarget(runtime, open, bounded),
     )
     const ending = outcome.ok ? outcome.value : cutShort(ask, outcome.failure, signal)
     if (ending.state === 'done') runtime.ledger.score('ask-answered')

@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { maskFor } from '@dsh-confer/core/calls'
-import { currentRoute, injectedMessage, sandboxOf, wakeSession } from '@dsh-confer/core/host'
+import { currentRoute, injectedMessage, sandboxOf, type Agent } from '@dsh-confer/core/host'
 import { messageOf } from '@dsh-confer/core/outcome'
 import { firstLine } from '@dsh-confer/core/text'
 import { PLUGIN, type PeerMark } from '../authority/peer-mark.ts'
@@ -9,14 +9,9 @@ import { failure, type Ending, type OpenAsk } from './ask.ts'
 import { followTurn } from './follow-turn.ts'
 import { questionForSession, rowSummary } from './wording.ts'
 
-/** Queues the question as a Turn of its own in the target, waking the target if it is cold. */
-export async function askTheSession(ctx: Context, open: OpenAsk, signal: AbortSignal): Promise<Ending> {
+/** Queues the question as a Turn of its own in the target. */
+export async function askTheSession(ctx: Context, target: Agent, open: OpenAsk, signal: AbortSignal): Promise<Ending> {
   const { ask, update } = open
-  const woken = await wakeSession(ctx, ask.targetSessionId, signal)
-  signal.throwIfAborted()
-  if (!woken.ok) return failure('delivery-failed', `${woken.failure.message} Try via "copy", which wakes nobody.`)
-
-  const target = woken.value
   const sandbox = sandboxOf(ctx, target.session)
   const readOnly = ask.sandboxes.some((sender) => allowsMore(sandbox, sender))
   const mask = maskFor(currentRoute(target.session)?.provider, currentRoute(open.asker.session)?.provider)

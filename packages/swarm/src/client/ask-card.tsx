@@ -23,7 +23,10 @@ export function AskCard(call: ToolCardProps) {
     >
       {meta && <Refused {...meta} />}
       {expired && <Notice>{t('expired')}</Notice>}
-      {!expired && asks.map((ask) => <AskEntry key={ask.askId} ask={ask} live={isLive} />)}
+      {!expired &&
+        asks.map((ask) => (
+          <AskEntry key={ask.askId} ask={ask} live={isLive} withQuestion={toolName === 'ask_result'} />
+        ))}
       {meta?.skipped?.map((skip) => (
         <Problem {...skip} lead={t('skipped', skip)} />
       ))}

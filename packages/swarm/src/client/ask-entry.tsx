@@ -25,7 +25,7 @@ function stageOf({ state, partial, error, takenAt, deliveredAt }: AskView): keyo
 }
 
 /** One target and its answer. `live` is false for a snapshot, which must not seem to be still running. */
-export function AskEntry({ ask, live }: { ask: AskView; live: boolean }) {
+export function AskEntry({ ask, live, withQuestion }: { ask: AskView; live: boolean; withQuestion: boolean }) {
   const t = useText()
   const stage = stageOf(ask)
   const running = live && ask.state === 'waiting'
@@ -45,6 +45,10 @@ export function AskEntry({ ask, live }: { ask: AskView; live: boolean }) {
           </span>
         </span>
       </div>
+      {withQuestion && <div class="cf-hint sw-plain">{ask.question}</div>}
+      {ask.copyBecause && (
+        <div class="cf-hint">{t(ask.copyBecause === 'closed' ? 'copyAsClosed' : 'copyAsStopped')}</div>
+      )}
       {running && stage === 'delivered' && <Queued askId={ask.askId} />}
       {ask.answer && <Markdown text={ask.answer} />}
       {ask.error && <Problem error={ask.error} message={ask.note ?? ''} tone={TONES[stage]} />}

@@ -19,6 +19,10 @@ export const PROBLEMS: Record<ErrorCode, Localized & { quote?: true }> = {
   'subagent-target': { en: 'A subagent cannot be asked.', zh: '不能向子智能体提问。' },
   'subagent-caller': { en: 'A subagent cannot ask other sessions.', zh: '子智能体不能向其他会话提问。' },
   'session-archived': { en: 'That session is archived.', zh: '该会话已归档。' },
+  'target-stopped': {
+    en: 'You had just stopped that session, so it was not woken.',
+    zh: '你刚停止了该会话，因此没有唤醒它。',
+  },
   'hop-limit': { en: 'The question has already been passed on twice.', zh: '该问题已被转问两次。' },
   'already-waiting': { en: 'This session is already waiting for an answer.', zh: '本会话已在等待另一个回答。' },
   'wait-cycle': { en: 'That session is waiting on this one.', zh: '对方正在等待本会话。', quote: true },

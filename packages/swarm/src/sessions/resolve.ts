@@ -23,8 +23,10 @@ const UNIQUE: Matcher[] = [
   ({ id }, name) => fold(id) === name,
 ]
 
+const HAS_TITLE: Matcher = ({ title }, name) => title !== undefined && fold(title) === name
+
 const BY_NAME: Matcher[] = [
-  ({ title }, name) => title !== undefined && fold(title) === name,
+  HAS_TITLE,
   ({ cwd }, name) => cwd !== undefined && pathOf(cwd) === pathOf(name),
   ({ title, roleName, cwd }, name) => has(title, name) || has(roleName, name) || has(folderOf(cwd), name),
   ({ cwd }, name) => has(cwd, pathOf(name)),
@@ -44,7 +46,12 @@ export function resolveTarget(target: string, survey: Survey, askerId: string): 
       .find((found) => found.length > 0)
 
   const [unique] = firstMatches(UNIQUE, survey.entries) ?? []
-  if (unique) return admit(unique, askerId)
+  if (unique) {
+    const isOther = (session: SessionEntry) => isAskable(session) && session.id !== askerId
+    const namesakes = firstMatches([HAS_TITLE], survey.entries.filter(isOther)) ?? []
+    const meant = [...new Set([unique, ...namesakes])].filter(isOther)
+    return meant.length > 1 ? ambiguous(meant) : admit(unique, askerId)
+  }
   if (survey.unreadable.includes(target.trim())) {
     return refused(refusal('delivery-failed', 'The host cannot read the log of that session.'))
   }
@@ -56,10 +63,7 @@ export function resolveTarget(target: string, survey: Survey, askerId: string): 
   const named = survey.entries.filter(({ messages, roleName }) => messages > 0 || roleName !== undefined)
   const found = firstMatches(BY_NAME, named) ?? []
   const candidates = found.filter((session) => isAskable(session) && session.id !== askerId)
-  if (candidates.length > 1) {
-    const message = `${candidates.length} sessions match, so none was asked. Give the id of the one that is meant.`
-    return refused(refusal('target-ambiguous', message), candidates.slice(0, CANDIDATES_SHOWN))
-  }
+  if (candidates.length > 1) return ambiguous(candidates)
   const only = candidates[0] ?? found.find(({ id }) => id !== askerId) ?? found[0]
   if (only) return admit(only, askerId)
   return refused(
@@ -73,6 +77,11 @@ function admit(session: SessionEntry, askerId: string): Resolution {
   if (session.subagent) return refused(refusal('subagent-target', 'That is a subagent. Ask the session that owns it.'))
   if (session.archived) return refused(refusal('session-archived', 'That session is archived.'))
   return { kind: 'one', session }
+}
+
+function ambiguous(candidates: SessionEntry[]): Resolution {
+  const message = `${candidates.length} sessions match, so none was asked. Give the id of the one that is meant.`
+  return refused(refusal('target-ambiguous', message), candidates.slice(0, CANDIDATES_SHOWN))
 }
 
 function refused(why: Refusal, candidates?: SessionEntry[]): Resolution {

@@ -47,7 +47,7 @@ export function readRequest(
     return refusal('content-too-large', message)
   }
   const askerName = roster.nameOf(agent.session)
-  return { asker: agent, askerName, callId, signal, question, context, via, detach, waitMs }
+  return { asker: agent, askerName, callId, signal, question, context, via, mayUseCopy: !args.via, detach, waitMs }
 }
 
 /** The sessions among which `names` will be looked for. */

@@ -189,3 +189,32 @@ test('a cold session is copied with its log untouched, woken as it was, or refus
   expect(await refusalOf({ target: gone })).toBe('target-not-found')
   expect(await refusalOf({ target: cold, context: '汉'.repeat(10_667) })).toBe('content-too-large')
 })
+
+test('Stop at the target ends a detached ask, whose asker is told once, and no question wakes the target', async () => {
+  use((request) => (request.userText === 'Work for ever' ? { hang: true } : undefined))
+  const [a, b] = [await session('Waiter'), await session('Toiler')]
+  await host.rpc.send(b, 'Work for ever')
+  await until('the work to start', () => host.model.requests.some(({ userText }) => userText === 'Work for ever'))
+  await ask(a, { target: 'Toiler', question: 'When you can', detach: true })
+  await host.rpc.cancel(b)
+  await until('the asker to be told', async () => (await posted(a)).length)
+  await allIdle()
+
+  const before = await host.rpc.history(b)
+  const unnamed = await ask(a, { target: 'Toiler', question: 'Now?' })
+  const named = await ask(a, { target: 'Toiler', question: 'Now?', via: 'session' })
+  expect([...unnamed.asks, ...named.asks]).toMatchObject([
+    { state: 'done', via: 'copy', copyBecause: 'stopped' },
+    { state: 'error', error: 'target-stopped' },
+  ])
+  expect(await host.rpc.history(b)).toEqual(before)
+  expect(await posted(a)).toMatchObject([{ data: { content: [{ text: expect.stringContaining('(stopped)') }] } }])
+})
+
+test("a role with the name of another session's title is refused as ambiguous, and both are named", async () => {
+  use(() => undefined)
+  const [a, titled, cast] = [await session('Puzzled'), await session('Treasury'), await session('Ledgers')]
+  await host.routes('dsh-swarm').post('roles', { sessionId: cast, name: 'treasury' })
+  const { refusal, sessions } = await ask(a, { target: 'Treasury', question: 'Who?' })
+  expect([refusal.error, ...sessions.map(({ sessionId }) => sessionId)]).toEqual(['target-ambiguous', cast, titled])
+})

@@ -31,13 +31,15 @@ test('the Jev example loads', async () => {
   expect(await run([example('jev')], calling('list_sessions'))).toContain('Salary bands')
 })
 
-test('headless cannot wake a session, and the do-not-disturb example asks a copy', async () => {
+test('headless cannot wake a session, so it asks a copy unless told not to, as the do-not-disturb example always does', async () => {
   const task = calling('ask_session', { target: 'salary bands are', question: 'Which month?' })
   expect(await run([example('do-not-disturb')], task)).toContain('Re: Which month?')
   expect(host.model.requests.find(questionIn).allText).toContain('each March')
 
   const title = 'Salary bands are reviewed by the'
-  expect(await run([], calling('ask_session', { target: title, question: 'Up?' }))).toMatch(/delivery-failed.+"copy"/)
+  const ask = (how) => run([], calling('ask_session', { target: title, question: 'Up?', ...how }))
+  expect(await ask({})).toMatch(/cannot be woken here, so a copy was asked[^]+Re: Up\?/)
+  expect(await ask({ via: 'session' })).toMatch(/delivery-failed.+"copy"/)
 })
 
 test.each([

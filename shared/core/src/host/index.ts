@@ -25,5 +25,5 @@ export { callingSession, liveSession, ownerOf, readSessionHistory, readSessionLo
 export type { SessionLog, StoredSession } from './sessions.ts'
 export { plainValues } from './settings.ts'
 export { CODE_TOOL, toolNamesOf } from './tools.ts'
-export { canWakeSessions, liveAgent, onAgentOpened, queuedMessages, wakeSession } from './wake.ts'
+export { canWakeSessions, liveAgent, onAgentOpened, queuedMessages, stoppedAt, wakeSession } from './wake.ts'
 export { asJson, shape } from './shape.ts'

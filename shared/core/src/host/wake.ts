@@ -2,6 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import { withDeadline } from '../outcome/deadline.ts'
 import { failed, succeeded, type Outcome } from '../outcome/outcome.ts'
+import { eventsOf } from './log.ts'
 import { optionalService } from './services.ts'
 
 const WAKE_TIMEOUT_MS = 30_000
@@ -60,4 +61,13 @@ async function resume(ctx: Context, id: string): Promise<Agent | undefined> {
     const reason = (error as { failure?: { message?: string } }).failure?.message
     throw reason ? new Error(reason, { cause: error }) : error
   }
+}
+
+/** When the user stopped an idle agent's last Turn, if that is how it ended. After Stop the host may log no end. */
+export function stoppedAt({ status, session }: Agent): number | undefined {
+  const events = status === 'idle' ? eventsOf(session) : []
+  const edge = events.findLast(({ type }) => type === 'turn/start' || type === 'turn/end')
+  if (edge?.type !== 'turn/end') return edge && events.at(-1)?.time
+  const { reason } = edge.data
+  return reason.kind === 'aborted' && reason.reason.kind === 'user' ? edge.time : undefined
 }

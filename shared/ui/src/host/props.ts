@@ -15,8 +15,8 @@ export interface ToolCardProps extends SessionProps {
   args: Record<string, unknown>
   /** Epoch milliseconds. */
   startedAt?: number
-  /** Absent until the call has settled. `meta` is the tool's `presentationMeta`, if the host kept it. */
-  result?: { text: string; isError: boolean; meta: unknown; endedAt: number }
+  /** Absent until the call has settled. `meta` is the tool's `presentationMeta`, if the host kept it. After a crash `endedAt` is not known. */
+  result?: { text: string; isError: boolean; meta: unknown; endedAt?: number }
 }
 
 export interface AnswerMarkProps extends SessionProps {
@@ -86,6 +86,9 @@ export function useToolCardProps(host: HostToolProps): ToolCardProps {
   return toolCardProps(useSessionProps(host), host)
 }
 
+/** The host makes up such a result when it next reads the log, and dates it as the last event there. */
+const CUT_BY_CRASH: unknown[] = ['TOOL_OUTCOME_UNKNOWN', 'interrupted']
+
 export function toolCardProps(
   session: SessionProps,
   { callId, toolName, block }: Omit<HostToolProps, keyof HostSessionProps>,
@@ -96,17 +99,18 @@ export function toolCardProps(
   const text = block.content.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n')
   // An interrupted call has an error and no content.
   const cause = block.error?.reason ?? block.error?.code ?? ''
+  const endedAt = CUT_BY_CRASH.includes(block.error?.code) ? undefined : block.time
   return {
     ...call,
     args: parseArguments(block.call?.argsRaw),
     startedAt: block.callTime ?? undefined,
-    result: { text: text || cause, isError: block.isError, meta: block.meta, endedAt: block.time },
+    result: { text: text || cause, isError: block.isError, meta: block.meta, endedAt },
   }
 }
 
 /** For a query. Some providers give every call the same id, so the server also needs to know when it ran. */
 export function timesOf({ startedAt = 0, result }: ToolCardProps): { since: string; until?: string } {
-  return { since: String(startedAt), ...(result && { until: String(result.endedAt) }) }
+  return { since: String(startedAt), ...(result?.endedAt !== undefined && { until: String(result.endedAt) }) }
 }
 
 export function useAnswerMarkProps(host: HostAnswerProps): AnswerMarkProps {
