@@ -160,7 +160,9 @@ test('a cold target is woken, and if the host cannot, a copy answers unless the 
   ]) {
     const { hive } = await pair({ canWake })
     await hive.restart()
-    expect(await hive.ask(await hive.session('Gamma'), { target: 'Beta', question: 'Up?', ...how })).toMatchObject(expected)
+    expect(await hive.ask(await hive.session('Gamma'), { target: 'Beta', question: 'Up?', ...how })).toMatchObject(
+      expected,
+    )
   }
 })
 

@@ -36,7 +36,7 @@ test('a detached ask outlives waitMs by ten minutes, and its answer is posted on
   const [message] = await posted(a)
   expect(message.content[0].text).toContain('Slow answer')
   expect(markOf(message).request).toBeUndefined()
-  expect(await hive.result(a, askId)).toMatchObject({ state: 'done', deliveredBack: true })
+  await expect.poll(() => hive.result(a, askId)).toMatchObject({ state: 'done', deliveredBack: true })
 
   await hive.host.ctx.sessions.flush(a.session)
   await hive.restart()
@@ -136,7 +136,10 @@ test('a detached ask that cannot be delivered fails at once', async () => {
   const { hive } = await pair({ canWake: false })
   await hive.restart()
 
-  expect(await hive.ask(await hive.session('Gamma'), { ...SLOW, via: 'session' })).toMatchObject({ ok: false, error: 'delivery-failed' })
+  expect(await hive.ask(await hive.session('Gamma'), { ...SLOW, via: 'session' })).toMatchObject({
+    ok: false,
+    error: 'delivery-failed',
+  })
 })
 
 test('asking and posting work when the store is damaged, and the file is left as it was', async () => {

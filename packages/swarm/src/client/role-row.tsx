@@ -1,5 +1,5 @@
-import { Badge, Button, useApi } from '@dsh-confer/ui'
-import { useState } from 'preact/hooks'
+import { Badge, Button, useApi, useUnsavedNotice } from '@dsh-confer/ui'
+import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { Role } from '../wire.ts'
 import { useSettingsText } from './settings-text.ts'
 
@@ -15,19 +15,46 @@ interface RoleRowProps {
 export function RoleRow({ role, title, saved, onSaved, onRemove }: RoleRowProps) {
   const t = useSettingsText()
   const api = useApi()
-  const [name, setName] = useState(role.name)
-  const [duty, setDuty] = useState(role.duty)
+  const notify = useUnsavedNotice()
+  const [typed, setTyped] = useState<Role>()
+  // Read after the row has gone.
+  const unsaved = useRef<Role | undefined>(undefined)
   const [error, setError] = useState<string>()
+  const { name, duty } = typed ?? role
   const session = title ?? t('gone')
   const changed = !saved || name.trim() !== role.name || duty.trim() !== role.duty
   const canSave = changed && name.trim() !== ''
 
+  function type(change: Partial<Role>) {
+    unsaved.current = { sessionId: role.sessionId, name, duty, ...change }
+    setTyped(unsaved.current)
+  }
+
+  async function post(card: Role): Promise<string | undefined> {
+    const result = await api.post('roles', card)
+    if (!result.ok) return result.status === 409 ? t('nameTaken') : result.error
+  }
+
   async function save() {
-    const result = await api.post('roles', { sessionId: role.sessionId, name, duty })
-    if (!result.ok) return setError(result.status === 409 ? t('nameTaken') : result.error)
-    setError(undefined)
+    const why = await post(typed ?? role)
+    setError(why)
+    if (why) return
+    if (unsaved.current === typed) unsaved.current = undefined
     onSaved()
   }
+
+  function remove() {
+    unsaved.current = undefined
+    onRemove(role.sessionId)
+  }
+
+  /** A proposal that was left as it came is not saved. */
+  async function saveOnClose() {
+    const why = unsaved.current && (await post(unsaved.current))
+    if (why) notify([{ name: session, why }])
+  }
+  useLayoutEffect(() => () => void saveOnClose(), [])
+
   // Enter also confirms a candidate in a Chinese input method.
   const saveOnEnter = (event: KeyboardEvent) => event.key === 'Enter' && !event.isComposing && canSave && save()
 
@@ -46,12 +73,7 @@ export function RoleRow({ role, title, saved, onSaved, onRemove }: RoleRowProps)
             {t('save')}
           </Button>
         )}
-        <Button
-          variant="ghost"
-          icon="close"
-          label={t('remove', { session })}
-          onClick={() => onRemove(role.sessionId)}
-        />
+        <Button variant="ghost" icon="close" label={t('remove', { session })} onClick={remove} />
       </div>
       <div class="cf-inline">
         <input
@@ -60,7 +82,7 @@ export function RoleRow({ role, title, saved, onSaved, onRemove }: RoleRowProps)
           maxLength={40}
           placeholder={t('name')}
           aria-label={t('nameOf', { session })}
-          onInput={(event) => setName(event.currentTarget.value)}
+          onInput={(event) => type({ name: event.currentTarget.value })}
         />
         <input
           class="cf-input"
@@ -68,7 +90,7 @@ export function RoleRow({ role, title, saved, onSaved, onRemove }: RoleRowProps)
           maxLength={200}
           placeholder={t('duty')}
           aria-label={t('dutyOf', { session })}
-          onInput={(event) => setDuty(event.currentTarget.value)}
+          onInput={(event) => type({ duty: event.currentTarget.value })}
         />
       </div>
       {error && (

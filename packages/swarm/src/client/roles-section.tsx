@@ -1,12 +1,13 @@
-import { Button, Notice, Section, Spinner, useApi, useFetch } from '@dsh-confer/ui'
+import { Button, Notice, Section, Spinner, useApi, useFetch, useLanguage } from '@dsh-confer/ui'
 import { useState } from 'preact/hooks'
-import type { Role, RolesView } from '../wire.ts'
+import type { Role, RolesView, SessionView } from '../wire.ts'
 import { RoleRow } from './role-row.tsx'
+import { formatTime } from './session-list.tsx'
 import { useSettingsText } from './settings-text.ts'
 
 export function RolesSection() {
   const t = useSettingsText()
-  const { result, reload } = useFetch<RolesView>('roles')
+  const { result, reload } = useFetch<RolesView>('roles', { fresh: true })
   return (
     <Section title={t('roles')} help={t('rolesHelp')}>
       {!result && <Spinner />}
@@ -23,7 +24,8 @@ function Roles({ roles, sessions, importProblems, reload }: RolesView & { reload
   const [drafting, setDrafting] = useState(false)
   const [error, setError] = useState<string>()
 
-  const titleOf = (id: string) => sessions.find(({ sessionId }) => sessionId === id)?.name
+  const labels = labelsOf(sessions, useLanguage())
+  const titleOf = (id: string) => labels.get(id)
   const unsaved = drafts.filter(({ sessionId }) => titleOf(sessionId) !== undefined)
   const free = sessions.filter((session) => !drafts.some(({ sessionId }) => sessionId === session.sessionId))
   const discard = (id: string) => setDrafts((current) => current.filter(({ sessionId }) => sessionId !== id))
@@ -65,9 +67,9 @@ function Roles({ roles, sessions, importProblems, reload }: RolesView & { reload
           <option value="" disabled>
             {t('add')}
           </option>
-          {free.map(({ sessionId, name }) => (
+          {free.map(({ sessionId }) => (
             <option key={sessionId} value={sessionId}>
-              {name}
+              {titleOf(sessionId)}
             </option>
           ))}
         </select>
@@ -80,4 +82,15 @@ function Roles({ roles, sessions, importProblems, reload }: RolesView & { reload
       {error && <Notice tone="error">{error}</Notice>}
     </div>
   )
+}
+
+/** Sessions that share a title are told apart by their folder, their last message and the end of their id. */
+function labelsOf(sessions: SessionView[], language: string): Map<string, string> {
+  const labelOf = ({ sessionId, name, cwd, updatedAt }: SessionView) =>
+    sessions.some((other) => other.name === name && other.sessionId !== sessionId)
+      ? [name, cwd?.split(/[\\/]/).findLast(Boolean), formatTime(updatedAt, language), sessionId.slice(-4)]
+          .filter(Boolean)
+          .join(' · ')
+      : name
+  return new Map(sessions.map((session) => [session.sessionId, labelOf(session)]))
 }

@@ -188,6 +188,41 @@ test(
 )
 
 test(
+  'the roles list follows the host, tells namesakes apart and loses no edit, and ask_result shows its questions',
+  inBrowser(async (app) => {
+    use()
+    const [twin, other] = [await session('Twin'), await session('Twin')]
+    const routes = host.routes('dsh-swarm')
+    const roles = async () => (await routes.get('roles')).body.roles.map(({ name, duty }) => [name, duty])
+    await ask(twin, { target: other, question: 'Who files the returns?' })
+    await call(twin, 'ask_result', {})
+    await app.open(twin)
+    if (host.line === '0.2') {
+      await app.page.locator('[data-turn-process]').last().click()
+      await app.page.getByRole('button', { name: 'Called tools' }).last().click()
+    }
+    await cardOf(app, 'Earlier asks').getByText('Who files the returns?', { exact: true }).first().waitFor()
+    await app.screenshot('swarm-ask-result')
+
+    let dialog = await app.openSettings('Swarm')
+    const options = dialog.getByRole('option', { name: /^Twin · / })
+    await expect.poll(async () => new Set(await options.allInnerTexts()).size).toBe(2)
+    await routes.post('roles', { sessionId: twin, name: 'Clerk' })
+    await dialog.getByLabel('Duty of Twin').fill('Files the returns')
+    await app.closeSettings()
+    await expect.poll(roles).toEqual([['Clerk', 'Files the returns']])
+
+    dialog = await app.openSettings('Swarm')
+    await dialog.getByRole('combobox', { name: 'Give a session a role…' }).selectOption(other)
+    await dialog.getByLabel('Role name of Twin').last().fill('clerk')
+    await app.closeSettings()
+    await app.see('Another session has that name')
+    await app.screenshot('swarm-role-not-saved')
+    await routes.post('roles/remove', { sessionId: twin })
+  }),
+)
+
+test(
   'settings give a session a role, which then names it, and the session outlives the plugin',
   inBrowser(async (app) => {
     use()

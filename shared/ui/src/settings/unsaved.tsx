@@ -24,38 +24,51 @@ export function draftsLeft(unsaved: Unsaved | undefined, form: string, { config 
   return left?.drafts.filter(({ path }) => isSame(valueAt(left.view.config, path), valueAt(config, path))) ?? []
 }
 
-/** When a form closes, waits for its last saves, and reports and keeps the edits that did not get through. */
-export function useReportOnClose(form: string, snapshot: () => Settings): void {
+/** Reports edits that were not saved, outside the page, so it still works once that has closed. */
+export function useUnsavedNotice(): (edits: { name: string; why?: string }[], options?: { kept: boolean }) => void {
   const unsaved = useContext(UnsavedContext)
-  const latest = { t: useText(), language: useLanguage() }
+  const latest = useText()
   const words = useRef(latest)
   words.current = latest
 
-  async function report({ title, element, forms }: Unsaved) {
+  return (edits, options) => {
+    if (!unsaved || edits.length === 0) return
+    const t = words.current
+    const notice = unsaved.element.appendChild(document.createElement('div'))
+    render(
+      <Notice tone="error">
+        <b>{t('closedUnsaved', { title: unsaved.title() })}</b>
+        {edits.map(({ name, why = t('invalid') }) => (
+          <div>{t('unsavedField', { name, why })}</div>
+        ))}
+        <div class="cf-inline">
+          <span class="cf-hint cf-grow">{options?.kept && t('editKept')}</span>
+          <Button onClick={() => notice.remove()}>{t('dismiss')}</Button>
+        </div>
+      </Notice>,
+      notice,
+    )
+  }
+}
+
+/** When a form closes, waits for its last saves, and reports and keeps the edits that did not get through. */
+export function useReportOnClose(form: string, snapshot: () => Settings): void {
+  const unsaved = useContext(UnsavedContext)
+  const notify = useUnsavedNotice()
+  const language = useRef(useLanguage())
+  language.current = useLanguage()
+
+  async function report({ forms }: Unsaved) {
     // The inputs close after the form, and commit their text as they do.
     await Promise.resolve()
     await snapshot().reload()
     const { view, drafts: all } = snapshot()
     const drafts = all.filter((draft) => holdsAnEdit(view, draft))
     forms.set(form, { view, drafts })
-    if (drafts.length === 0) return
-
-    const { t, language } = words.current
-    const notice = element.appendChild(document.createElement('div'))
-    render(
-      <Notice tone="error">
-        <b>{t('closedUnsaved', { title: title() })}</b>
-        {drafts.map(({ path, error }) => (
-          <div>
-            {t('unsavedField', { name: fieldAt(view.fields, path)?.label[language] ?? '', why: error ?? t('invalid') })}
-          </div>
-        ))}
-        <div class="cf-inline">
-          <span class="cf-hint cf-grow">{t('editKept')}</span>
-          <Button onClick={() => notice.remove()}>{t('dismiss')}</Button>
-        </div>
-      </Notice>,
-      notice,
+    const nameOf = ({ path }: Draft) => fieldAt(view.fields, path)?.label[language.current] ?? ''
+    notify(
+      drafts.map((draft) => ({ name: nameOf(draft), why: draft.error })),
+      { kept: true },
     )
   }
 
