@@ -1,10 +1,10 @@
-import { eventsOf, type CommandDefinition } from '@dsh-confer/core/host'
+import { eventsOf, isHeadless, showSession, type CommandDefinition } from '@dsh-confer/core/host'
 import { clip } from '@dsh-confer/core/text'
 import { stepsNewestFirst, type Step } from '@dsh-confer/core/turn'
 import { admit } from '../consultation/admit.ts'
 import { startDiscussion } from '../consultation/discuss.ts'
+import { reportOf } from '../discussion/report.ts'
 import type { Plugin } from '../plugin.ts'
-import { showSession } from './show-session.ts'
 
 const RECENT_TURNS = 2
 const STEPS_READ = 100
@@ -27,7 +27,11 @@ export function advisorsCommand(plugin: Plugin): CommandDefinition {
       )
       if ('reason' in admitted)
         return { kind: 'error', text: `Not consulted (${admitted.reason}). ${admitted.message}` }
-      showSession(plugin.runtime, agent)
+      if (isHeadless(plugin.runtime.ctx)) {
+        const run = await (await startDiscussion(plugin, admitted, { agent, signal }))?.ended
+        return { kind: run?.state === 'done' ? 'success' : 'error', text: reportOf(run ?? admitted) }
+      }
+      showSession(plugin.runtime.name, agent)
       await startDiscussion(plugin, admitted, { agent, delivery: 'due' })
       return { kind: 'success', text: `Asked ${admitted.seats.map(({ name }) => name).join(', ')}.` }
     },
