@@ -45,7 +45,9 @@ test(
     expect(ofAnswer).toContain('orders.txt')
     expect(ofAnswer).not.toMatch(/simplicity|edge case/)
 
-    const today = (await Promise.all(BASES.map((base) => usage(base)))).map(({ days }) => days.at(-1))
+    const usages = await Promise.all(BASES.map((base) => usage(base)))
+    expect(Object.keys(usages[1].scores)).toEqual(['finding', 'finding-quote-found'])
+    const today = usages.map(({ days }) => days.at(-1))
     expect(today.map(({ own }) => own.calls)).toEqual([2, 3, 4, 1])
     expect(today.map(({ all }) => all.calls)).toEqual([10, 10, 10, 10])
     for (const name of ['Self-review', 'Deliberation', 'Advisor group', 'Swarm']) {

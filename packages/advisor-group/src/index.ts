@@ -19,7 +19,7 @@ import { serveCard } from './routes/card.ts'
 import { serveControls } from './routes/controls.ts'
 import { serveSettings } from './routes/settings.ts'
 import { serveSetup } from './routes/setup.ts'
-import { needs } from './status.ts'
+import { needs, scores } from './status.ts'
 import { LAYOUT } from './store/layout.ts'
 import { Quota } from './store/quota.ts'
 import { askAdvisorsTool } from './tools/ask-advisors.ts'
@@ -32,7 +32,13 @@ export const inject = ['llm', 'tools']
 export { Config }
 
 export function apply(ctx: Context, config: Config): void {
-  const parts = startPlugin(ctx, { name, base: name, row: { id: 'dsh-advisor-group', schema: Config, config }, needs })
+  const parts = startPlugin(ctx, {
+    name,
+    base: name,
+    row: { id: 'dsh-advisor-group', schema: Config, config },
+    needs,
+    scores,
+  })
   const { runtime, settings } = parts
   const runs = new Runs(runtime, LAYOUT)
   // Logs have held a report's run as `sitting`.

@@ -13,7 +13,7 @@ import { mountAutoReview } from './reviews/automatic.ts'
 import { postReviews } from './reviews/post.ts'
 import { reportOf } from './reviews/report.ts'
 import { serveRoutes } from './routes.ts'
-import { needs, reportStatus } from './status.ts'
+import { needs, reportStatus, scores } from './status.ts'
 import { LAYOUT } from './store.ts'
 import { deliberateCommand } from './tools/command.ts'
 import { mountTool } from './tools/deliberate.ts'
@@ -24,7 +24,7 @@ export { Config }
 
 export function apply(ctx: Context, config: DeliberationConfig): void {
   const row = { id: 'tool-deliberation', schema: Config, config }
-  const parts = startPlugin(ctx, { name: 'deliberation', base: 'dsh-deliberation', row, needs })
+  const parts = startPlugin(ctx, { name: 'deliberation', base: 'dsh-deliberation', row, needs, scores })
   const runs = new Runs(parts.runtime, { ...LAYOUT, report: reportOf })
   const outbox = new Outbox(parts.runtime, runs, { post: postReviews, runIdsOf: ({ runId }) => runId })
   const plugin: Plugin = { ...parts, runs, outbox }

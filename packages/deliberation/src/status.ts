@@ -1,7 +1,10 @@
 import { featureStatus, type HostNeeds } from '@dsh-confer/core/plugin'
+import type { ScoreName } from '@dsh-confer/core/wire'
 import { refusedTools } from './branches/capability.ts'
 import { findProjection } from './branches/projection.ts'
 import type { Plugin } from './plugin.ts'
+
+export const scores: ScoreName[] = ['finding', 'finding-quote-found']
 
 export const needs: HostNeeds = {
   children: {

@@ -17,7 +17,7 @@ import { reportOf } from './release/script-report.ts'
 import { Switches } from './release/switches.ts'
 import { Reviewer } from './review/reviewer.ts'
 import { serveRoutes } from './routes.ts'
-import { needs } from './status.ts'
+import { needs, scores } from './status.ts'
 import { storeLayout } from './store.ts'
 import { switchCommand } from './tools/command.ts'
 
@@ -27,7 +27,7 @@ export { Config }
 
 export function apply(ctx: Context, config: Config): void {
   const row = { id: name, schema: Config, config, warningsAbout }
-  const parts = startPlugin(ctx, { name, base: 'dsh-self-review', row, needs })
+  const parts = startPlugin(ctx, { name, base: 'dsh-self-review', row, needs, scores })
   const { runtime, settings } = parts
   let keepDays = settings.get().keepDraftsDays
   const runs = new Runs(runtime, { ...storeLayout(() => keepDays), report: reportOf })

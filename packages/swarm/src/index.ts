@@ -16,7 +16,7 @@ import { Roles } from './roles/roles.ts'
 import { serveRoutes } from './routes.ts'
 import { keepIndexed } from './sessions/indexing.ts'
 import { Roster } from './sessions/roster.ts'
-import { needs, reportStatus } from './status.ts'
+import { needs, reportStatus, scores } from './status.ts'
 import { LAYOUT } from './store.ts'
 import { offerHints } from './suggest/hint.ts'
 import { askResultTool } from './tools/ask-result.ts'
@@ -31,7 +31,7 @@ export { Config }
 
 export function apply(ctx: Context, config: SwarmConfig): void {
   const row = { id: name, schema: Config, config, formerHome: FORMER_HOME }
-  const parts = startPlugin(ctx, { name, base: 'dsh-swarm', row, needs })
+  const parts = startPlugin(ctx, { name, base: 'dsh-swarm', row, needs, scores })
   const { runtime, settings } = parts
   const runs = new Runs(runtime, LAYOUT)
   const roles = new Roles(runs.store, corpsImport(runtime, runs.store))

@@ -1,7 +1,9 @@
 import type { HostNeeds } from '@dsh-confer/core/plugin'
-import type { FeatureStatus, Localized } from '@dsh-confer/core/wire'
+import type { FeatureStatus, Localized, ScoreName } from '@dsh-confer/core/wire'
 import type { Plugin } from './plugin.ts'
 import type { IndexStatus } from './routing/index.ts'
+
+export const scores: ScoreName[] = ['ask', 'ask-answered']
 
 export const needs: HostNeeds = {
   savedSessions: {

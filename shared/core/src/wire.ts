@@ -102,7 +102,7 @@ export type ScoreName =
 export interface UsageView {
   /** The last 30 UTC days, oldest first and today last, for this plugin and for all of Confer. */
   days: { day: string; own: UsageTotals; all: UsageTotals }[]
-  /** Counts over those days, from every installed plugin. */
+  /** This plugin's counts over those days. */
   scores: Partial<Record<ScoreName, number>>
   caps: TokenCaps
 }

@@ -57,6 +57,19 @@ test('a key that an advisor reads is in no part of any request, and the advisor 
   expect(stdout).toMatch(host.line === '0.2' ? /is unavailable/ : /no subagents/)
 })
 
+test('/advisors as the prompt prints the report and never calls the Primary, and a refusal exits with 1', async () => {
+  host.patch = [{ id: ROW, config: { advisors: [ADVISORS[0]], discussion: { maxRounds: 1 } } }]
+  host.model.use(script())
+
+  expect(await host.headless('/advisors Is one file enough?')).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining(SYNTHESIS),
+    stderr: '',
+  })
+  expect(await host.headless('/advisors')).toMatchObject({ exitCode: 1, stderr: 'Write a question after /advisors.\n' })
+  expect(speakers(host.model).join(' ')).toBe('Ada synthesis')
+})
+
 test('fast-panel ends after one round when the advisors agree', async () => {
   const { stdout } = await runWith(example('fast-panel'), { synthesis: `AGREED\n${SYNTHESIS}` })
 

@@ -128,7 +128,7 @@ export class Ledger {
     })
   }
 
-  view(): Outcome<UsageView> {
+  view(names?: ScoreName[]): Outcome<UsageView> {
     return this.#store.read((database) => {
       const totals = database.prepare(
         `SELECT count(*) AS calls, total(${TOKENS}) AS tokens, total(cached_tokens) AS cachedTokens
@@ -139,6 +139,7 @@ export class Ledger {
       const scores = database
         .prepare('SELECT name, sum(count) AS count FROM scores WHERE day > ? GROUP BY name')
         .all(utcDay(DAYS_SHOWN))
+        .filter(({ name }) => names?.includes(name as ScoreName) ?? true)
       return {
         days: days.map((day) => ({ day, own: totalsOf(day, this.#plugin), all: totalsOf(day, null) })),
         scores: Object.fromEntries(scores.map((row) => [row.name, row.count])),

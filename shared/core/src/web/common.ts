@@ -7,6 +7,7 @@ import type { Runtime } from '../plugin/runtime.ts'
 import { FORM_TEXT } from '../settings/page-text.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Dictionary } from '../text/dictionary.ts'
+import type { ScoreName } from '../wire.ts'
 import { RouteError } from './http.ts'
 import { NO_INPUT, SettingsChangeBody } from './inputs.ts'
 import type { Routes } from './routes.ts'
@@ -18,7 +19,7 @@ export function serveSettingsPage<T extends object>(
   runtime: Runtime,
   routes: Routes,
   settings: Settings<T>,
-  own?: Dictionary,
+  { pageText: own, scores }: { pageText?: Dictionary; scores?: ScoreName[] },
 ): void {
   routes.get('page-text', NO_INPUT, () => ({ form: FORM_TEXT, own }))
   routes.get('settings', NO_INPUT, () => settings.view())
@@ -28,10 +29,10 @@ export function serveSettingsPage<T extends object>(
   })
   routes.get('host-models', NO_INPUT, async () => ({ models: await listHostModels(runtime.ctx) }))
   routes.get('status', NO_INPUT, () => ({ features: runtime.features() }))
-  routes.get('usage', NO_INPUT, () => valueOrRefuse(runtime.ledger.view()))
+  routes.get('usage', NO_INPUT, () => valueOrRefuse(runtime.ledger.view(scores)))
   routes.post('usage', v.object({ perTurn: Cap, perDay: Cap }), async (caps) => {
     valueOrRefuse(await runtime.ledger.setCaps(caps))
-    return valueOrRefuse(runtime.ledger.view())
+    return valueOrRefuse(runtime.ledger.view(scores))
   })
 }
 
