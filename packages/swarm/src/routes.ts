@@ -53,7 +53,8 @@ function serveAsks({ runtime, routes, runs, dispatcher }: Plugin): void {
     return liveUpdate(asks.map(incomingOf), asks.some(isRunning), cursor)
   })
   routes.post('withdraw', v.object({ askId: Id }), async ({ askId }) => {
-    if (!(await dispatcher.withdraw(askId, 'user'))) throw new RouteError(409, TOO_LATE.message)
+    if (!(await dispatcher.withdraw(askId, 'user')))
+      throw new RouteError(409, { en: TOO_LATE.message, zh: '只有排队中的问题才能撤回。' })
     return {}
   })
 }
@@ -79,7 +80,7 @@ function serveRoles(plugin: Plugin): void {
   routes.post('roles', RoleCard, async (role) => {
     const { entries } = valueOrRefuse(await roster.survey({ wanted: [role.sessionId], readingMs: 0 }))
     const exists = entries.some(({ id, subagent }) => id === role.sessionId && !subagent)
-    if (!exists) throw new RouteError(404, 'There is no such session.')
+    if (!exists) throw new RouteError(404, { en: 'There is no such session.', zh: '没有这个会话。' })
     if (valueOrRefuse(await roles.save(role)) === 'name-taken')
       throw new RouteError(409, 'Another session has that name.')
     router.changed()

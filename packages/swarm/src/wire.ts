@@ -64,6 +64,8 @@ export interface AskFacts {
   /** The answer is cut short. */
   partial?: boolean
   note?: string
+  /** The note as a Chinese user reads it. Earlier versions stored none. */
+  noteZh?: string
 }
 
 /** An ask as tools and cards give it. */

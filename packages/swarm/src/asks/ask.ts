@@ -1,11 +1,11 @@
 import type { Agent, Sandbox } from '@dsh-confer/core/host'
 import type { Ending as RunEnding } from '@dsh-confer/core/runs'
-import type { Run } from '@dsh-confer/core/wire'
+import type { Localized, Run } from '@dsh-confer/core/wire'
 import type { AskFacts, AskView, ErrorCode } from '../wire.ts'
 
 /** One question to one target. Its session is the asker. */
 export interface Ask extends Run, AskFacts {
-  failure?: { cause: ErrorCode; message: string }
+  failure?: { cause: ErrorCode; message: string; zh?: string }
   deadline: number
   /** The asker's authority when it asked, and then the target's. An answer posted back carries both. */
   sandboxes: Sandbox[]
@@ -26,13 +26,18 @@ export interface OpenAsk {
   update(change: Partial<Ask>): void
 }
 
-export const failure = (cause: ErrorCode, message: string): Ending => ({ state: 'failed', failure: { cause, message } })
+/** The model reads the English too, so that may tell it what to try next. */
+export const failure = (cause: ErrorCode, { en, zh }: Localized): Ending => ({
+  state: 'failed',
+  failure: { cause, message: en, zh },
+})
+export const noting = (note?: Localized) => ({ note: note?.en, noteZh: note?.zh })
 export const stopped = (cause: ErrorCode, message: string): Ending => ({
   state: 'stopped',
   failure: { cause, message },
 })
 
-const HOST_STOPPED = { cause: 'host-stopped', message: 'The host stopped before the answer came.' } as const
+const HOST_STOPPED: Ask['failure'] = { cause: 'host-stopped', message: 'The host stopped before the answer came.' }
 const STATES = {
   running: 'waiting',
   done: 'done',
@@ -60,6 +65,7 @@ export function viewOfAsk(ask: Ask): AskView {
     createdAt: startedAt,
     error: why?.cause,
     note: [ask.note, why?.message].filter(Boolean).join(' ') || undefined,
+    noteZh: [ask.noteZh, why?.zh].filter(Boolean).join('') || undefined,
     ...(state !== 'running' && { settledAt: lastAt, postBack: delivery === 'delivered' ? 'posted' : delivery }),
   }
 }

@@ -1,16 +1,16 @@
 import type { Context } from '@deepseek-ai/cordis'
+import { providerFailure } from '@dsh-confer/core/calls'
 import { isFromHuman, textOf } from '@dsh-confer/core/host'
 import type { Agent, MessageId, SessionEvent, TurnEndReason } from '@dsh-confer/core/host'
-import { clip, maskSecrets } from '@dsh-confer/core/text'
-import { failure, stopped, type Ending } from './ask.ts'
+import { explain } from '@dsh-confer/core/outcome'
+import { splitThinking } from '@dsh-confer/core/text'
+import type { Localized } from '@dsh-confer/core/wire'
+import { failure, noting, stopped, type Ending } from './ask.ts'
+import { NOTES } from './notes.ts'
 
-const ERROR_LIMIT = 500
 const STOPPED = stopped('stopped', 'That session was stopped before it finished answering.')
 const NEVER_TAKEN = stopped('stopped', 'That session stopped before it took the question.')
 const REMOVED = stopped('withdrawn', "The question was removed from that session's queue.")
-const JOINED = 'Its own user also wrote during that turn, so the answer may cover more than the question.'
-const EDITED = 'Its own user edited the question while it was queued.'
-const STEERED = 'Its own user moved the question into a running turn, so the answer may cover more than the question.'
 
 export interface TurnWatch {
   target: Agent
@@ -30,7 +30,7 @@ export function followTurn(ctx: Context, { target, messageId, signal, onTaken, o
   const said: string[] = []
   let taken = false
   let answered = false
-  let note: string | undefined
+  let note: Localized | undefined
   let untaken = NEVER_TAKEN
 
   function end(ending: Ending): void {
@@ -47,17 +47,17 @@ export function followTurn(ctx: Context, { target, messageId, signal, onTaken, o
   function read(event: SessionEvent): void {
     if (event.type === 'assistant/message') {
       const { content, id } = event.data.message
-      const text = textOf(content).trim()
+      const text = splitThinking(textOf(content)).answer.trim()
       answered = text !== '' && !content.some((block) => block.type === 'tool-call')
       if (text === '') return
       said.push(text)
       onText(said.join('\n\n'), id)
     } else if (event.type === 'user/message' && isFromHuman(event.data)) {
       // What follows a finished answer is a reply to the human.
-      if (answered) end({ state: 'done', note })
-      else note = JOINED
+      if (answered) end({ state: 'done', ...noting(note) })
+      else note = NOTES.joined
     } else if (event.type === 'turn/end') {
-      end({ note, ...endingOf(event.data.reason, said.length > 0) })
+      end({ ...noting(note), ...endingOf(event.data.reason, said.length > 0) })
     } else if (event.type === 'turn/start') {
       // After Stop the host can fail to log the end of a Turn.
       end(STOPPED)
@@ -79,8 +79,8 @@ export function followTurn(ctx: Context, { target, messageId, signal, onTaken, o
   function onDiscarded(): void {
     queueMicrotask(() => {
       const isIn = (queue: readonly { id: MessageId }[]) => queue.some(({ id }) => id === messageId)
-      if (isIn(target.inbox.nextTurn)) note = EDITED
-      else if (taken || isIn(target.inbox.nextStep)) note = STEERED
+      if (isIn(target.inbox.nextTurn)) note = NOTES.edited
+      else if (taken || isIn(target.inbox.nextStep)) note = NOTES.steered
       else end(REMOVED)
     })
   }
@@ -107,20 +107,22 @@ export function followTurn(ctx: Context, { target, messageId, signal, onTaken, o
 /** Nobody chose a failure, so unlike Stop it is an error. */
 function endingBehind({ kind }: TurnEndReason): Ending {
   if (kind !== 'error' && kind !== 'blocked') return NEVER_TAKEN
-  return failure('delivery-failed', 'The turn ahead of the question failed, so that session never took it. Ask again.')
+  return failure('delivery-failed', NOTES.turnAheadFailed)
 }
 
 function endingOf(reason: TurnEndReason, hasText: boolean): Ending {
   switch (reason.kind) {
     case 'completed':
-      return hasText ? { state: 'done' } : failure('no-answer', 'That session ended its turn without saying anything.')
+      return hasText ? { state: 'done' } : failure('no-answer', NOTES.saidNothing)
     case 'max-tokens':
-      if (!hasText) return failure('no-answer', 'Its model ran out of output tokens before it wrote an answer.')
-      return { state: 'done', partial: true, note: 'Its model ran out of output tokens, so the answer is cut short.' }
-    case 'error':
-      return failure('no-answer', `Its turn failed: ${clip(maskSecrets(reason.error.message), ERROR_LIMIT)}`)
+      if (!hasText) return failure('no-answer', NOTES.onlyThought)
+      return { state: 'done', partial: true, ...noting(NOTES.outOfTokens) }
+    case 'error': {
+      const { en, zh } = explain(providerFailure(reason.error))
+      return failure('no-answer', { en: `Its turn failed. ${en}`, zh: `对方的这一轮失败了。${zh}` })
+    }
     case 'blocked':
-      return failure('delivery-rejected', 'A policy in that session blocked the turn.')
+      return failure('delivery-rejected', NOTES.blocked)
     default:
       return STOPPED
   }

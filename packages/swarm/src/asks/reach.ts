@@ -1,6 +1,8 @@
 import { stoppedAt, wakeSession } from '@dsh-confer/core/host'
+import { explain } from '@dsh-confer/core/outcome'
 import type { Runtime } from '@dsh-confer/core/plugin'
 import { failure, type Ending, type OpenAsk } from './ask.ts'
+import { NOTES } from './notes.ts'
 import { askACopy } from './via-copy.ts'
 import { askTheSession } from './via-session.ts'
 
@@ -19,7 +21,6 @@ export async function reachTarget(runtime: Runtime, open: OpenAsk, signal: Abort
     open.update({ via: 'copy', copyBecause: woken.ok ? 'stopped' : 'closed' })
     return askACopy(runtime, open, signal)
   }
-  return woken.ok
-    ? failure('target-stopped', `Its user has just stopped that session, so it was not woken. ${TRY_A_COPY}`)
-    : failure('delivery-failed', `${woken.failure.message} ${TRY_A_COPY}`)
+  const { en, zh } = woken.ok ? NOTES.justStopped : explain(woken.failure)
+  return failure(woken.ok ? 'target-stopped' : 'delivery-failed', { en: `${en} ${TRY_A_COPY}`, zh })
 }

@@ -1,8 +1,8 @@
-import { withDeadline, type Failure } from '@dsh-confer/core/outcome'
+import { explain, withDeadline, type Failure } from '@dsh-confer/core/outcome'
 import type { Runtime } from '@dsh-confer/core/plugin'
 import type { Runs } from '@dsh-confer/core/runs'
 import { clip } from '@dsh-confer/core/text'
-import { failure, stopped, type Ask, type Ending, type OpenAsk } from './ask.ts'
+import { failure, noting, stopped, type Ask, type Ending, type OpenAsk } from './ask.ts'
 import { reachTarget } from './reach.ts'
 
 const ANSWER_LIMIT = 100_000
@@ -35,7 +35,7 @@ export function startAsk(runtime: Runtime, runs: Runs<Ask>, { signal, postsBack,
     )
     const ending = outcome.ok ? outcome.value : cutShort(ask, outcome.failure, signal)
     if (ending.state === 'done') runtime.ledger.score('ask-answered')
-    return { ...ending, ...withinLimit(ask.answer, ending.note), ...(!postsBack() && { delivery: undefined }) }
+    return { ...ending, ...withinLimit(ask.answer, ending), ...(!postsBack() && { delivery: undefined }) }
   }
 
   runtime.ledger.score('ask')
@@ -43,9 +43,10 @@ export function startAsk(runtime: Runtime, runs: Runs<Ask>, { signal, postsBack,
   return { ended, sent: Promise.race([sent.promise, ended]) }
 }
 
-function cutShort(ask: Ask, { cause, message }: Failure, askersStop: AbortSignal | undefined): Ending {
-  if (cause === 'error') return failure('delivery-failed', message)
-  if (cause === 'timeout') return failure('timeout', `${message} ${fateOf(ask)}`.trim())
+function cutShort(ask: Ask, why: Failure, askersStop: AbortSignal | undefined): Ending {
+  const { en, zh } = explain(why)
+  if (why.cause === 'error') return failure('delivery-failed', { en, zh })
+  if (why.cause === 'timeout') return failure('timeout', { en: `${en} ${fateOf(ask)}`.trim(), zh })
   if (!askersStop?.aborted) return stopped('withdrawn', 'The question was withdrawn.')
   return stopped('stopped', `Stopped while waiting. ${fateOf(ask)}`.trim())
 }
@@ -56,8 +57,9 @@ function fateOf({ via, takenAt }: Ask): string {
   return 'That session is still answering. Its answer will be in its own history, which via "copy" can read.'
 }
 
-function withinLimit(answer: string, note = '') {
+function withinLimit(answer: string, { note = '', noteZh = '' }: Ending) {
   if (answer.length <= ANSWER_LIMIT) return {}
-  const cut = `The answer is longer than ${ANSWER_LIMIT} characters, so its middle is left out.`
-  return { answer: clip(answer, ANSWER_LIMIT), partial: true, note: `${cut} ${note}`.trim() }
+  const en = `The answer is longer than ${ANSWER_LIMIT} characters, so its middle is left out. ${note}`.trim()
+  const zh = `回答超过了 ${ANSWER_LIMIT} 个字符，中间部分已省略。${noteZh}`
+  return { answer: clip(answer, ANSWER_LIMIT), partial: true, ...noting({ en, zh }) }
 }

@@ -1,11 +1,17 @@
+import { once } from 'node:events'
 import { callModel, maskFor, type ModelCall, type ModelResult } from '@dsh-confer/core/calls'
 import { currentRoute, lastRequestOf, loggedSandbox } from '@dsh-confer/core/host'
 import { readSessionHistory, readSessionLog, toolResultOf } from '@dsh-confer/core/host'
 import type { Message } from '@dsh-confer/core/host'
+import { explain } from '@dsh-confer/core/outcome'
 import type { Runtime } from '@dsh-confer/core/plugin'
 import { chargeOf } from '@dsh-confer/core/runs'
-import { failure, type Ending, type OpenAsk } from './ask.ts'
+import { failure, noting, type Ending, type OpenAsk } from './ask.ts'
+import { NOTES } from './notes.ts'
 import { questionForCopy } from './wording.ts'
+
+/** The call ends this much before the ask, in time to name an error that it was still repeating. */
+const MARGIN_MS = 100
 
 /** Providers refuse a tool call that has no result, which is where a busy session's history ends. */
 function withoutOpenCalls(history: readonly Message[]): readonly Message[] {
@@ -20,7 +26,7 @@ export async function askACopy(runtime: Runtime, open: OpenAsk, signal: AbortSig
   const { ask, asker, update } = open
   const log = await readSessionLog(runtime.ctx, ask.targetSessionId, signal)
   const request = lastRequestOf(log.events)
-  if (!request) return failure('delivery-failed', 'That session has no history to answer from.')
+  if (!request) return failure('delivery-failed', NOTES.noHistory)
   const messages = withoutOpenCalls(await readSessionHistory(runtime.ctx, ask.targetSessionId))
   const prefix = { system: request.system, messages }
 
@@ -30,8 +36,7 @@ export async function askACopy(runtime: Runtime, open: OpenAsk, signal: AbortSig
   const now = Date.now()
   update({ deliveredAt: now, takenAt: now, sandboxes: [...ask.sandboxes, loggedSandbox(runtime.ctx, log)] })
 
-  let streamed = ''
-  const call: ModelCall = {
+  const call: Omit<ModelCall, 'timeoutMs'> = {
     purpose: 'ask-copy',
     chargeTo: chargeOf(asker.session, ask),
     route: { provider, model, reasoningEffort },
@@ -39,36 +44,42 @@ export async function askACopy(runtime: Runtime, open: OpenAsk, signal: AbortSig
     knownTo,
     temperature,
     maxTokens,
-    // The ask's own deadline comes first, and is the one that is reported.
-    timeoutMs: ask.deadline - now + 1000,
     signal,
-    onChunk(chunk) {
-      if (chunk.type !== 'text-delta') return
-      streamed += chunk.text
-      if (chunk.text.includes('\n')) update({ answer: mask(streamed) })
+    onChunk(chunk, soFar) {
+      if (chunk.type === 'text-delta' && chunk.text.includes('\n')) update({ answer: mask(soFar.text) })
     },
-    onRetry: () => (streamed = ''),
   }
+  const callWith = (tools?: typeof request.tools) =>
+    callModel(runtime, {
+      ...call,
+      prefix: { ...prefix, tools },
+      timeoutMs: Math.max(1, ask.deadline - Date.now() - MARGIN_MS),
+    })
 
-  let reply = await callModel(runtime, { ...call, prefix: { ...prefix, tools: request.tools } })
+  let reply = await callWith(request.tools)
   // The tools are listed only for the cache's sake. A model that reaches for one is asked again without them.
-  if (reply.ok && reply.calledTool) {
-    streamed = ''
-    reply = await callModel(runtime, { ...call, prefix })
-  }
+  if (reply.ok && reply.calledTool) reply = await callWith()
   update({ answer: mask(reply.text.trim()) })
+  // A plain timeout is the ask's to report, with the wait that the asker chose.
+  if (!reply.ok && reply.failure.cause === 'timeout' && ask.deadline - Date.now() <= 2 * MARGIN_MS && !signal.aborted) {
+    await once(signal, 'abort')
+  }
   return endingOf(reply)
 }
 
 function endingOf(reply: ModelResult): Ending {
   if (reply.ok) {
     const usable = !reply.calledTool && reply.text.trim() !== ''
-    return usable
-      ? { state: 'done' }
-      : failure('no-answer', 'The copy could not answer without tools. Try via "session".')
+    return usable ? { state: 'done' } : failure('no-answer', NOTES.needsTools)
   }
-  const { cause, message } = reply.failure
+  const { cause } = reply.failure
+  const { en, zh } = explain(reply.failure)
   const cutShort = (cause === 'truncated' || cause === 'cut') && reply.text.trim() !== ''
-  if (cutShort) return { state: 'done', partial: true, note: `The answer is cut short. ${message}` }
-  return failure(cause === 'token-cap' ? cause : 'no-answer', `The copy gave no answer. ${message}`)
+  if (cutShort)
+    return {
+      state: 'done',
+      partial: true,
+      ...noting({ en: `The answer is cut short. ${en}`, zh: `回答不完整。${zh}` }),
+    }
+  return failure(cause === 'token-cap' ? cause : 'no-answer', { en: `The copy gave no answer. ${en}`, zh })
 }

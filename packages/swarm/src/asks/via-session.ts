@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { maskFor } from '@dsh-confer/core/calls'
 import { currentRoute, injectedMessage, sandboxOf, type Agent } from '@dsh-confer/core/host'
-import { messageOf } from '@dsh-confer/core/outcome'
+import { messageOf, quoting } from '@dsh-confer/core/outcome'
 import { firstLine } from '@dsh-confer/core/text'
 import { PLUGIN, type PeerMark } from '../authority/peer-mark.ts'
 import { allowsMore } from '../authority/sandbox.ts'
@@ -45,7 +45,10 @@ export async function askTheSession(ctx: Context, target: Agent, open: OpenAsk, 
     update({ deliveredAt, readOnly, sandboxes: [...ask.sandboxes, sandbox] })
   } catch (error) {
     unsent.abort()
-    return failure('delivery-rejected', `That session did not accept the question: ${messageOf(error)}`)
+    return failure(
+      'delivery-rejected',
+      quoting({ en: 'That session did not accept the question.', zh: '该会话没有接受问题。' }, messageOf(error)),
+    )
   }
   return ending
 }

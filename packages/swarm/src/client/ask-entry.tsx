@@ -3,6 +3,7 @@ import { Spinner, useApi, useLanguage, type Tone } from '@dsh-confer/ui'
 import { useState } from 'preact/hooks'
 import type { AskView } from '../wire.ts'
 import { Problem } from './problem.tsx'
+import { PROBLEMS } from './problems.ts'
 import { useText } from './text.ts'
 
 const TONES = {
@@ -24,9 +25,16 @@ function stageOf({ state, partial, error, takenAt, deliveredAt }: AskView): keyo
   return deliveredAt === undefined ? 'sending' : 'delivered'
 }
 
+/** Without Chinese, a note shows in English unless its code says it all. */
+function useNote({ note, noteZh, error }: AskView): string | undefined {
+  if (useLanguage() !== 'zh') return note
+  return noteZh ?? (error && !PROBLEMS[error].quote ? undefined : note)
+}
+
 /** One target and its answer. `live` is false for a snapshot, which must not seem to be still running. */
 export function AskEntry({ ask, live, withQuestion }: { ask: AskView; live: boolean; withQuestion: boolean }) {
   const t = useText()
+  const note = useNote(ask)
   const stage = stageOf(ask)
   const running = live && ask.state === 'waiting'
   return (
@@ -51,8 +59,8 @@ export function AskEntry({ ask, live, withQuestion }: { ask: AskView; live: bool
       )}
       {running && stage === 'delivered' && <Queued askId={ask.askId} />}
       {ask.answer && <Markdown text={ask.answer} />}
-      {ask.error && <Problem error={ask.error} message={ask.note ?? ''} tone={TONES[stage]} />}
-      {!ask.error && ask.note && <Notice tone="warning">{ask.note}</Notice>}
+      {ask.error && <Problem error={ask.error} message={ask.note ?? ''} zh={ask.noteZh} tone={TONES[stage]} />}
+      {!ask.error && note && <Notice tone="warning">{note}</Notice>}
       <Disclosure summary={<span class="cf-hint">{t('details')}</span>}>
         <Details ask={ask} />
       </Disclosure>
@@ -81,6 +89,7 @@ function Queued({ askId }: { askId: string }) {
 function Details({ ask }: { ask: AskView }) {
   const t = useText()
   const language = useLanguage()
+  const note = useNote(ask)
   const { deliveredAt, takenAt, via } = ask
   const queuedMs = via === 'session' && deliveredAt && takenAt ? takenAt - deliveredAt : undefined
   const rows = [
@@ -90,7 +99,7 @@ function Details({ ask }: { ask: AskView }) {
     [t('queuedFor'), queuedMs !== undefined && formatDuration(queuedMs, language)],
     [t('hops'), ask.hop > 0 && String(ask.hop)],
     [t('postBack'), ask.detached && ask.state !== 'waiting' && t(ask.postBack ?? 'notPosted')],
-    [t('note'), ask.error && ask.note],
+    [t('note'), ask.error && note],
     [t('askId'), ask.askId],
     [t('sessionId'), ask.targetSessionId],
   ]

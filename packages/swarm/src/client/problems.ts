@@ -2,8 +2,8 @@ import type { Localized } from '@dsh-confer/core/wire'
 import type { ErrorCode } from '../wire.ts'
 
 /**
- * What a code means for the user. The server's own message is written for the model, in English, and is shown too
- * for the codes marked `quote`, where it holds the particulars.
+ * What a code means for the user. The server's own message is shown too for the codes marked `quote`, where it holds
+ * the particulars, if it is in the user's language.
  */
 export const PROBLEMS: Record<ErrorCode, Localized & { quote?: true }> = {
   'swarm-disabled': { en: 'Swarm is switched off in settings.', zh: '蜂群已在设置中关闭。' },

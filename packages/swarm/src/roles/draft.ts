@@ -41,7 +41,7 @@ export async function draftRoles({ runtime, roster, roles }: Plugin): Promise<Ou
   )
   if (!logs.ok) return logs
   const route = logs.value.map(({ events }) => lastRequestOf(events)?.config).find((config) => config !== undefined)
-  if (!route) return failed('unavailable', 'No session has used a model yet.')
+  if (!route) return failed('unavailable', { en: 'No session has used a model yet.', zh: '还没有任何会话使用过模型。' })
 
   const prompt = [...logs.value.map(describe), TASK].join('\n\n')
   const reply = await callModel(runtime, { purpose: 'draft-roles', route, prompt, timeoutMs: CALL_MS })
@@ -50,7 +50,9 @@ export async function draftRoles({ runtime, roster, roles }: Plugin): Promise<Ou
   if (!json.ok) return json
 
   const drafts = usableDrafts(json.value.roles, unnamed, [...roles.all().values()])
-  return drafts.length > 0 ? succeeded(drafts) : failed('unreadable', 'The model proposed no usable role.')
+  return drafts.length > 0
+    ? succeeded(drafts)
+    : failed('unreadable', { en: 'The model proposed no usable role.', zh: '模型没有给出可用的角色。' })
 }
 
 function describe({ header, events }: SessionLog, index: number): string {

@@ -6,7 +6,7 @@ export type ExtraShapes = Record<'ask' | 'session' | 'skipped', ParameterSchemaS
 
 const ASK = {
   ...all(text, 'askId', 'batchId', 'parentAskId', 'askerId', 'askerName', 'targetSessionId', 'targetName'),
-  ...all(text, 'question', 'via', 'copyBecause', 'state', 'answer', 'note', 'error', 'postBack'),
+  ...all(text, 'question', 'via', 'copyBecause', 'state', 'answer', 'note', 'noteZh', 'error', 'postBack'),
   ...all(number, 'hop', 'createdAt', 'deliveredAt', 'takenAt', 'settledAt'),
   ...all(flag, 'detached', 'readOnly', 'partial'),
 }

@@ -43,7 +43,11 @@ export async function wakeSession(ctx: Context, id: string, signal?: AbortSignal
 
   const resumed = await withDeadline({ timeoutMs: WAKE_TIMEOUT_MS, signals: [signal] }, () => resume(ctx, id))
   if (!resumed.ok) return resumed
-  if (!resumed.value) return failed('unavailable', 'That session is not open, and only the Web app can wake one.')
+  if (!resumed.value)
+    return failed('unavailable', {
+      en: 'That session is not open, and only the Web app can wake one.',
+      zh: '该会话未打开，只有网页端才能唤醒会话。',
+    })
   return succeeded(resumed.value)
 }
 
