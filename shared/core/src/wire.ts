@@ -105,6 +105,8 @@ export interface UsageView {
   /** This plugin's counts over those days. */
   scores: Partial<Record<ScoreName, number>>
   caps: TokenCaps
+  /** A sentence for each cap that is reached. */
+  reached: Localized[]
 }
 
 export interface FeatureStatus {

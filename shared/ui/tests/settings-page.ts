@@ -47,7 +47,7 @@ export async function openSettings({ patch = {}, view, options } = {}) {
       { day: '2030-01-01', own: totals(1000), all: totals(5000) },
       { day: '2030-01-02', own: totals(200), all: totals(300) },
     ]
-    return { days, scores: { ask: 7 }, caps: server.caps }
+    return { days, scores: { ask: 7 }, caps: server.caps, reached: [] }
   }
   serve({
     settings,

@@ -1,17 +1,19 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Session } from '@deepseek-ai/dsh-session'
 import { eventsOf } from '../host/log.ts'
 import type { Route } from '../host/models.ts'
-import { failed, type Failed, type FailureCause, type Outcome } from '../outcome/outcome.ts'
-import type { Database } from '../store/database.ts'
+import { failed, succeeded, type Failed, type FailureCause, type Outcome } from '../outcome/outcome.ts'
 import type { Store, StoreLayout } from '../store/store.ts'
 import { latestTurnNumber } from '../turn/steps.ts'
 import type { ScoreName, TokenCaps, UsageTotals, UsageView } from '../wire.ts'
+import { balances, capsReached, readCaps, refusalOf, reserveIfFree, TOKENS } from './caps.ts'
 import type { Usage } from './usage.ts'
 
 const DAY_MS = 86_400_000
 const DAYS_SHOWN = 30
 const DAYS_KEPT = 90
-const TOKENS = 'input_tokens + cached_tokens + output_tokens'
+const RESERVE_POLL_MS = 100
+const RELEASE = 'DELETE FROM reservations WHERE id = ?'
 
 /** Plugins of different versions share this database: add tables and defaulted columns, and change nothing. */
 export const LEDGER_LAYOUT: StoreLayout = {
@@ -29,8 +31,13 @@ export const LEDGER_LAYOUT: StoreLayout = {
      CREATE TABLE caps (name TEXT PRIMARY KEY, tokens INTEGER);`,
     `ALTER TABLE calls ADD COLUMN run_id TEXT;
      CREATE INDEX calls_by_run ON calls (run_id);`,
+    `CREATE TABLE reservations (
+       id TEXT PRIMARY KEY, at INTEGER NOT NULL, day TEXT NOT NULL, pid INTEGER NOT NULL,
+       session_id TEXT, turn INTEGER, tokens INTEGER NOT NULL
+     );`,
   ],
   prune(database) {
+    database.prepare('DELETE FROM reservations WHERE day < ?').run(utcDay(1))
     database.prepare('DELETE FROM calls WHERE day < ?').run(utcDay(DAYS_KEPT))
     database.prepare('DELETE FROM scores WHERE day < ?').run(utcDay(DAYS_KEPT))
   },
@@ -55,6 +62,8 @@ export interface SideCall {
   usage: Usage
   ms: number
   outcome: 'ok' | FailureCause
+  /** The cost takes its place. */
+  reservation?: string
 }
 
 /** What every Confer plugin has spent, and the caps that they share. It holds no content. */
@@ -67,7 +76,7 @@ export class Ledger {
     this.#plugin = plugin
   }
 
-  record({ purpose, route, chargeTo, usage, ms, outcome }: SideCall): void {
+  record({ purpose, route, chargeTo, usage, ms, outcome, reservation }: SideCall): void {
     const row = {
       at: Date.now(),
       day: utcDay(),
@@ -86,7 +95,10 @@ export class Ledger {
     }
     const columns = Object.keys(row)
     const insert = `INSERT INTO calls (${columns.join()}) VALUES (${columns.map((name) => `:${name}`).join()})`
-    this.#store.queue((database) => database.prepare(insert).run(row))
+    this.#store.queue((database) => {
+      database.prepare(insert).run(row)
+      if (reservation) database.prepare(RELEASE).run(reservation)
+    })
   }
 
   score(name: ScoreName, count = 1): void {
@@ -95,22 +107,40 @@ export class Ledger {
     this.#store.queue((database) => database.prepare(add).run(utcDay(), name, count))
   }
 
-  /** Why no further side call may start, if a cap is reached. Calls in flight finish, so a cap can be overshot. */
+  /** Why no further side call may start, if a cap is reached. */
   refusal(chargeTo?: Charge): Failed | undefined {
-    const reached = this.#store.read((database) => {
-      const { perTurn, perDay } = readCaps(database)
-      const spent = (where: string, ...values: (string | number)[]) =>
-        Number(database.prepare(`SELECT total(${TOKENS}) AS tokens FROM calls WHERE ${where}`).get(...values)?.tokens)
-      if (perDay !== null && spent('day = ?', utcDay()) >= perDay) return `${perDay} tokens per day (UTC)`
-      if (perTurn === null || !chargeTo) return undefined
-      if (spent('session_id = ? AND turn = ?', chargeTo.sessionId, chargeTo.turn) < perTurn) return undefined
-      return `${perTurn} tokens per Turn`
-    })
-    if (!reached.ok || reached.value === undefined) return undefined
-    return failed(
-      'token-cap',
-      `Confer's cap of ${reached.value} is reached. It can be changed under Usage in settings.`,
-    )
+    const read = this.#store.read((database) => refusalOf(balances(database, { day: utcDay(), turn: chargeTo })))
+    return read.ok && read.value ? { ok: false, failure: read.value } : undefined
+  }
+
+  /**
+   * Holds a call's likely cost under the caps, for every plugin and process, until it is recorded. While calls in flight
+   * may use up a cap it waits for them, so a cap is passed by about one call, and a high guess refuses nobody. Gives no
+   * id when there is no cap or no ledger.
+   */
+  async reserve(
+    chargeTo: Charge | undefined,
+    guess: () => number,
+    signal?: AbortSignal,
+  ): Promise<Outcome<string | undefined>> {
+    const scope = () => ({ day: utcDay(), turn: chargeTo })
+    const capped = this.#store.read((database) => balances(database, scope()).length > 0)
+    if (!capped.ok || !capped.value) return succeeded(undefined)
+
+    const tokens = guess()
+    while (!signal?.aborted) {
+      const taken = await this.#store.write((database) => reserveIfFree(database, scope(), tokens))
+      if (!taken.ok) return this.refusal(chargeTo) ?? succeeded(undefined)
+      if (typeof taken.value === 'string') return succeeded(taken.value)
+      if (taken.value) return { ok: false, failure: taken.value }
+      await sleep(RESERVE_POLL_MS)
+    }
+    return failed('stopped')
+  }
+
+  /** For a reservation whose call was never sent. */
+  release(reservation: string | undefined): void {
+    if (reservation) this.#store.queue((database) => database.prepare(RELEASE).run(reservation))
   }
 
   /** Null if the ledger cannot be read. */
@@ -144,15 +174,10 @@ export class Ledger {
         days: days.map((day) => ({ day, own: totalsOf(day, this.#plugin), all: totalsOf(day, null) })),
         scores: Object.fromEntries(scores.map((row) => [row.name, row.count])),
         caps: readCaps(database),
+        reached: capsReached(database, utcDay()),
       }
     })
   }
-}
-
-function readCaps(database: Database): TokenCaps {
-  const select = database.prepare('SELECT tokens FROM caps WHERE name = ?')
-  const cap = (name: keyof TokenCaps) => (select.get(name)?.tokens ?? null) as number | null
-  return { perTurn: cap('perTurn'), perDay: cap('perDay') }
 }
 
 function utcDay(daysAgo = 0): string {

@@ -7,7 +7,10 @@ const LEASE_MS = 30_000
 
 /** Whether a stored run is running in another process. */
 export function runsElsewhere({ state, lastAt }: Run, pid: number): boolean {
-  if (state !== 'running' || pid === process.pid || Date.now() - lastAt >= LEASE_MS) return false
+  return state === 'running' && pid !== process.pid && Date.now() - lastAt < LEASE_MS && isAlive(pid)
+}
+
+export function isAlive(pid: number): boolean {
   try {
     // Signal 0 only asks.
     return process.kill(pid, 0)

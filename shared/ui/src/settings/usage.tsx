@@ -1,5 +1,7 @@
 import type { ScoreName, UsageTotals, UsageView } from '@dsh-confer/core/wire'
+import { useLanguage } from '../environment.ts'
 import { formatTokens } from '../format.ts'
+import { Notice } from '../primitives.tsx'
 import { Caps } from './caps.tsx'
 import { useText } from './page-text.ts'
 import { Loaded, Section } from './section.tsx'
@@ -19,11 +21,15 @@ const SCORES: ScoreName[] = [
 
 export function Usage() {
   const t = useText()
+  const language = useLanguage()
   return (
     <Section title={t('usage')} help={t('usageHelp')}>
       <Loaded<UsageView> path="usage" fresh>
-        {({ days, scores, caps }) => (
+        {({ days, scores, caps, reached }) => (
           <>
+            {reached.map((text) => (
+              <Notice tone="warning">{text[language]}</Notice>
+            ))}
             <Totals days={days} />
             <Chart days={days} />
             <dl class="cf-scores">

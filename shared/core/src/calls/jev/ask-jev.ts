@@ -37,7 +37,7 @@ async function ask<Questions extends JevQuestions>(
   const { config, purpose, chargeTo, questions } = call
   const { timeoutMs } = config
   const startedAt = performance.now()
-  let sent = false
+  let sent: { reservation?: string } | undefined
 
   const limits = { timeoutMs, signals: [call.signal, runtime.unloading] }
   const ended =
@@ -48,7 +48,10 @@ async function ask<Questions extends JevQuestions>(
       const endpoint = await findEndpoint(runtime.ctx, config)
       if (!endpoint.ok) return endpoint
       const { post } = await import('./post.ts')
-      sent = true
+      const reserved = await runtime.ledger.reserve(chargeTo, () => JSON.stringify(request.value).length, signal)
+      if (!reserved.ok) return reserved
+      sent = { reservation: reserved.value }
+      if (signal.aborted) runtime.ledger.release(reserved.value)
       return post(endpoint.value, request.value, { timeoutMs, signal })
     }))
 
@@ -57,7 +60,14 @@ async function ask<Questions extends JevQuestions>(
   const spent = { usage: reply.ok ? readUsage(reply.value) : NO_USAGE, ms: Math.round(performance.now() - startedAt) }
   if (sent) {
     const route = { provider: config.provider, model: config.model }
-    runtime.ledger.record({ purpose, chargeTo, route, ...spent, outcome: outcome.ok ? 'ok' : outcome.failure.cause })
+    runtime.ledger.record({
+      purpose,
+      chargeTo,
+      route,
+      ...spent,
+      ...sent,
+      outcome: outcome.ok ? 'ok' : outcome.failure.cause,
+    })
   }
   return { ...outcome, ...spent }
 }

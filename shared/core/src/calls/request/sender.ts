@@ -4,6 +4,7 @@ import type { Runtime } from '../../plugin/runtime.ts'
 import type { Charge } from '../../runs/ledger.ts'
 import { addUsage, NO_USAGE, type Usage } from '../../runs/usage.ts'
 import { fitRequest, turnsThinkingOff } from './fit.ts'
+import { likelyCost } from './likely-cost.ts'
 import { refusedPart } from './refused.ts'
 import { Reply, type ReplySoFar } from './reply.ts'
 import { notesOn } from './route-notes.ts'
@@ -13,6 +14,11 @@ type Stream = (request: GenerateOptions) => Chunks
 
 /** The code of an error with which Confer itself ends a request. */
 export const ENDED_HERE = 'CONFER_ENDED'
+
+const WAITED_FOR_CAP = failure('token-cap', {
+  en: "Other calls held what is left of Confer's token cap until the time was up.",
+  zh: 'Confer token 上限的剩余额度一直被其他调用占用，直到超时。',
+})
 
 export interface Sending {
   /** A short fixed name for the ledger. */
@@ -39,6 +45,7 @@ export class Sender {
 
   #usage = NO_USAGE
   #withoutTools = false
+  #isReserving = false
   readonly #startedAt = performance.now()
   readonly #runtime: Runtime
   readonly #sending: Sending
@@ -57,15 +64,15 @@ export class Sender {
       const request = await fitRequest(this.#runtime.ctx, wanted, refused)
       const reply = new Reply({ startsInThinking: notes.opensThinking && !turnsThinkingOff(request) })
       if (!aside) this.reply = reply
-      const capped = this.#runtime.ledger.refusal(this.#sending.chargeTo)
-      if (capped) {
-        this.failure = capped.failure
-        return yield endWith(capped.failure)
+      const reserved = await this.#reserve(request)
+      if (!reserved.ok) {
+        this.failure = reserved.failure
+        return yield endWith(reserved.failure)
       }
       if (wanted.tools?.length && !request.tools) this.#withoutTools = true
 
       let part
-      for await (const chunk of this.#recorded(request, stream, reply)) {
+      for await (const chunk of this.#recorded(request, stream, reply, reserved.value)) {
         const error = reply.size === 0 ? reply.providerFailure : undefined
         part = error && refusedPart(request, error)
         if (part) break
@@ -85,11 +92,13 @@ export class Sender {
     }
   }
 
-  /** When the time ran out on repeats of a request that the server kept failing, that failure is the cause. */
+  /** When the time ran out on the cap, or on repeats of a request that the server kept failing, that is the cause. */
   explain(ending: Failure): Failure {
+    if (ending.cause !== 'timeout') return ending
+    if (this.#isReserving) return WAITED_FOR_CAP
     const last = this.failure
     const wasRetrying = last && ['rate-limit', 'server', 'unreachable'].includes(last.cause) && this.reply.size === 0
-    return ending.cause === 'timeout' && wasRetrying ? last : ending
+    return wasRetrying ? last : ending
   }
 
   /** Records the requests that were cut short, and sums up. */
@@ -101,7 +110,23 @@ export class Sender {
     return ending ? { ...facts, ok: false, failure: ending } : { ...facts, ok: true }
   }
 
-  async *#recorded(request: GenerateOptions, stream: Stream, reply: Reply): AsyncGenerator<StreamChunk> {
+  async #reserve(request: GenerateOptions) {
+    this.#isReserving = true
+    const reserved = await this.#runtime.ledger.reserve(
+      this.#sending.chargeTo,
+      () => likelyCost(request),
+      request.signal,
+    )
+    this.#isReserving = false
+    return reserved
+  }
+
+  async *#recorded(
+    request: GenerateOptions,
+    stream: Stream,
+    reply: Reply,
+    reservation?: string,
+  ): AsyncGenerator<StreamChunk> {
     const { purpose, chargeTo } = this.#sending
     const startedAt = performance.now()
     const record = (outcome: 'ok' | FailureCause) => {
@@ -109,9 +134,9 @@ export class Sender {
       const { usage } = reply
       const ms = performance.now() - startedAt
       this.#usage = addUsage(this.#usage, usage)
-      this.#runtime.ledger.record({ purpose, chargeTo, route: request, usage, ms, outcome })
+      this.#runtime.ledger.record({ purpose, chargeTo, route: request, usage, ms, outcome, reservation })
     }
-    if (request.signal?.aborted) return
+    if (request.signal?.aborted) return this.#runtime.ledger.release(reservation)
     this.#unrecorded.add(record)
     try {
       for await (const chunk of stream(request)) {
