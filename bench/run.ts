@@ -9,6 +9,7 @@ const BENCHMARKS = {
   },
   index: { usage: '[en|zh]  time and memory of the routing index', load: () => import('./routing/scale.ts') },
   diff: { usage: '          time to prepare a large change for review', load: () => import('./changes/speed.ts') },
+  masking: { usage: 'FOLDER…  what masking changes in source code', load: () => import('./masking.ts') },
 }
 
 await main((args) => dispatch('bench', BENCHMARKS, args.length > 0 ? args : ['cost']))

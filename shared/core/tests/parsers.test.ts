@@ -11,27 +11,27 @@ import { toolsRunBy } from '../src/turn/index.ts'
 const SEEDED = { seed: 1, numRuns: 300 }
 const anyText = fc.string({ unit: 'binary' })
 
-test('a key is masked whatever stands around it', () => {
+test('a key is masked whatever stands around it', async () => {
   const SECRET = 'q7Zx4mK9pL2vB8nR5tY1wC6hJ3dF0gSa'
   const labels = ['sk-', 'ghp_', 'AKIA', 'Bearer ', 'token: ', '"apiKey": "', 'MY_KEY=', '密码：']
   const noise = fc.string({ unit: fc.constantFrom(...labels, '"', '\\', '(', '[', '://', '@', ' ', 'a', '1', '😀') })
   const property = fc.property(noise, fc.constantFrom(...labels), noise, (before, label, after) => {
     expect(maskSecrets(`${before}\n${label}${SECRET}\n${after}`)).not.toContain(SECRET)
   })
-  fc.assert(property, SEEDED)
+  await fc.assert(property, SEEDED)
 })
 
-test('a quote is found whatever its spacing and surroundings, and only if it is there', () => {
+test('a quote is found whatever its spacing and surroundings, and only if it is there', async () => {
   const words = fc.array(fc.stringMatching(/^[a-z]{4,8}$/), { minLength: 3 })
   const property = fc.property(anyText, words, fc.constantFrom(' ', '\n', '\t ', '　'), (around, quoted, gap) => {
     const source = { where: 'file', text: `${around} ${quoted.join(gap)} ${around}` }
     expect(findQuote(`“${quoted.join(' ')}”`, [source])).toBe(source)
     expect(findQuote(`${quoted.join(' ')} and these words`, [source])).toBeUndefined()
   })
-  fc.assert(property, SEEDED)
+  await fc.assert(property, SEEDED)
 })
 
-test('whatever Jev replies, an answer fits its question and a count is whole', () => {
+test('whatever Jev replies, an answer fits its question and a count is whole', async () => {
   const questions = { risky: { type: 'noul' }, domain: { type: 'choice', criteria: { code: '' } } }
   const field = fc.oneof(fc.constantFrom('code', 0.5, 1, -1, 2), fc.jsonValue())
   const answer = fc.record({ noul: field, choice: field, confidence: field })
@@ -45,10 +45,10 @@ test('whatever Jev replies, an answer fits its question and a count is whole', (
     for (const chance of [risky.noul, domain.confidence]) expect(Math.min(1, Math.max(0, chance))).toBe(chance)
     for (const count of Object.values(readUsage(reply))) expect(Number.isSafeInteger(count) && count >= 0).toBe(true)
   })
-  fc.assert(property, SEEDED)
+  await fc.assert(property, SEEDED)
 })
 
-test('quoting a value in a config changes nothing, and no config makes the forgiving throw', () => {
+test('quoting a value in a config changes nothing, and no config makes the forgiving throw', async () => {
   const schema = z.object({ count: z.number(), on: z.boolean(), names: z.array(z.string()) })
   const quoted = fc.property(fc.integer(), fc.boolean(), fc.nat(), (count, on, name) => {
     const written = { count: String(count), on: String(on), names: [name] }
@@ -63,7 +63,7 @@ test('quoting a value in a config changes nothing, and no config makes the forgi
     expect(coerce(schema, coerce(schema, config))).toEqual(coerce(schema, config))
     expect(unknownKeyWarnings(schema, config)).toHaveLength(unknown.length)
   })
-  for (const property of [quoted, settles]) fc.assert(property, SEEDED)
+  for (const property of [quoted, settles]) await fc.assert(property, SEEDED)
 })
 
 test.each([' ', '1', '<', '"', '{a:', '“a', 'sk-', '密码：', 'tools.', '\u0301\u0323', '\uff9e\u0301'])(

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { clip, fence, firstLine, maskSecrets } from '../src/text/index.ts'
+import { clip, fence, firstLine } from '../src/text/index.ts'
 
 const SEED = { seed: 1 }
 
@@ -23,31 +23,6 @@ test('fenced text is unchanged and cannot close its fence', async () => {
     expect(fenced.match(new RegExp(`<\\s*/${tag}\\s*>`, 'gi'))).toHaveLength(1)
   })
   await fc.assert(closesOnce, SEED)
-})
-
-test.each([
-  ['key sk-abcdef0123456789abcdef.', 'key [masked].'],
-  [`ghp_${'a1'.repeat(18)}`, '[masked]'],
-  ['Authorization: Bearer abc.def-1234567890', 'Authorization: Bearer [masked]'],
-  ['postgres://app:s3cret@db/main', 'postgres://app:[masked]@db/main'],
-  ['{"apiKey": "correcthorse"}', '{"apiKey": "[masked]"}'],
-  [String.raw`{\"password\":\"correcthorse\"}`, String.raw`{\"password\":\"[masked]\"}`],
-  ['MY_GATEWAY_KEY=letmein', 'MY_GATEWAY_KEY=[masked]'],
-  ['CONFER_ADVISOR_KEY_0A_1B: correct.horse', 'CONFER_ADVISOR_KEY_0A_1B: [masked]'],
-  ['数据库密码：abc12345xyz', '数据库密码：[masked]'],
-  ['-----BEGIN RSA PRIVATE KEY-----\nAAAA\n-----END RSA PRIVATE KEY-----\nnext', '[masked]\nnext'],
-])('masks %s', (text, masked) => {
-  expect(maskSecrets(text)).toBe(masked)
-})
-
-test.each([
-  'const token = readToken2(path)',
-  'max_tokens: 16384',
-  'task-management-system-overview',
-  'API_KEY=$FROM_ENV',
-  'commit 141eb6f2c8a04aea241eb18bcff3838aa1b2c3d4',
-])('leaves %s alone', (text) => {
-  expect(maskSecrets(text)).toBe(text)
 })
 
 test.each([

@@ -1,4 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
+import { heldKeys } from './registry.ts'
 import { optionalService } from './services.ts'
 
 interface Credentials {
@@ -16,13 +17,15 @@ export function hasCredentialStore(ctx: Context): boolean {
 /** The key behind a reference. The host's store also covers the environment; a host without one has only that. */
 export async function resolveCredential(ctx: Context, reference: string): Promise<string | undefined> {
   const credentials = credentialsOf(ctx)
-  if (!credentials) return process.env[reference] || undefined
-  return (await credentials.resolve(reference))?.value
+  const key = credentials ? (await credentials.resolve(reference))?.value : process.env[reference] || undefined
+  if (key) heldKeys.add(key)
+  return key
 }
 
 /** Saves a key in the host's store, or removes it when `value` is undefined. */
 export async function storeCredential(ctx: Context, reference: string, value: string | undefined): Promise<void> {
   const credentials = credentialsOf(ctx)
   if (!credentials) throw new Error('This host has no credential store. Name an environment variable instead.')
+  if (value) heldKeys.add(value)
   await (value === undefined ? credentials.unset(reference) : credentials.set(reference, value))
 }

@@ -5,6 +5,7 @@ import { ownerOf } from './sessions.ts'
 interface Registry {
   children: WeakSet<Session>
   toolNames: Set<string>
+  keys?: Set<string>
 }
 
 /** Each plugin bundles its own copy of core, of any version. They meet here, so this shape may only gain fields. */
@@ -12,6 +13,9 @@ const registry = ((globalThis as Record<symbol, Registry | undefined>)[Symbol.fo
   children: new WeakSet(),
   toolNames: new Set(),
 })
+
+/** The keys that any plugin has read from the host's store or saved there, kept so that all can mask them. */
+export const heldKeys = (registry.keys ??= new Set())
 
 export function markConferChild(session: Session): void {
   registry.children.add(session)
