@@ -1,5 +1,6 @@
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import { isConferChild, markConferTool } from '../host/registry.ts'
+import { withoutBlanks } from './blank-arguments.ts'
 import type { Runtime } from './runtime.ts'
 
 /** Registers a tool that no Confer child can call, so that second opinions never ask for second opinions. */
@@ -11,7 +12,8 @@ export function registerTool(runtime: Runtime, tool: ToolDefinition): () => void
       if (execution.agent && isConferChild(runtime.ctx, execution.agent.session)) {
         throw new Error(`${tool.name} is not available to an agent that is itself giving a second opinion.`)
       }
-      return runtime.track(tool.execute(args, execution))
+      // The host checks the arguments inside `execute`, so it never sees a blank one.
+      return runtime.track(tool.execute(withoutBlanks(args, tool.parameters), execution))
     },
   })
 }
