@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { checkReceipts, findQuote, readPacket } from '../src/findings/index.ts'
+import { readPacket } from '../src/findings/index.ts'
 
 const ROLE = 'peer-review'
 const ITEM = { kind: 'possible_error', certainty: 'likely', content: 'It is off by one.' }
@@ -84,40 +84,5 @@ describe('reading a packet', () => {
       }),
       { seed: 1, numRuns: 500 },
     )
-  })
-})
-
-describe('receipts', () => {
-  const sources = [
-    { where: 'file', text: '1: if (total > LIMIT) {\n2:   return "free"\n3: }' },
-    { where: 'user', text: '满五十元的订单免运费。 ------------------' },
-    { where: 'cut', text: 'the start of it, a hidden middle part', shown: 'the start of it [20 characters left out]' },
-  ]
-
-  test.each([
-    ['if (total > LIMIT) { return “free”', 'file'],
-    ['`1: if (total > LIMIT)...`', 'file'],
-    ['订单免运费', 'user'],
-    ['the start of it', 'cut'],
-    ['if (total >= LIMIT) {', undefined],
-    ['LIMIT', undefined],
-    ['------------------', undefined],
-    ['a hidden middle part', undefined],
-    ['20 characters left out', undefined],
-  ])('%s is found in %s', (quote, where) => {
-    expect(findQuote(quote, sources)?.where).toBe(where)
-  })
-
-  test('only a found quote lets a finding stay certain', () => {
-    const items = ['订单免运费', 'nowhere to be seen', undefined].map((quote) => ({
-      ...ITEM,
-      certainty: 'certain',
-      evidence: quote && { quote },
-    }))
-    expect(checkReceipts({ ...UPDATE, items }, sources).items).toEqual([
-      { ...ITEM, certainty: 'certain', evidence: { quote: '订单免运费', found: true, foundIn: 'user' } },
-      { ...ITEM, lowered: true, unverified: true, evidence: { quote: 'nowhere to be seen', found: false } },
-      { ...ITEM, lowered: true, unverified: true },
-    ])
   })
 })

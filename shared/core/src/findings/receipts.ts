@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from 'node:util'
+import { occurrences } from '../text/occurrences.ts'
 import { plainForm } from '../text/plain-form.ts'
 import type { Claim, Finding, Packet, QuoteOrigin } from './types.ts'
 
@@ -9,23 +11,33 @@ export interface QuoteSource<Where = QuoteOrigin> {
   shown?: string
 }
 
-/** In letters and digits. A Chinese character says more, and counts twice. */
-const SHORTEST_QUOTE = 10
-const LINE_NUMBERS = /^ *\d+[:\t] ?/gm
+/** Before each line, from `read`, the host's `grep`, `str_replace_editor`, `cat -n`, and `grep -n` with its context. */
+const LINE_NUMBERS = /^(?:Line \d+:| {0,8}\d+(?:[:\t-]| {2})|[^\s:]{1,200}:\d+:|[^\s:]{1,200}?\.\w{1,8}-\d+-)/gm
 const WRAPPING = /^(?:["'` ]|\.{3}){1,6}|(?:["'` ]|\.{3}){1,6}$/g
 
-/** Where a quote is from. Spacing, the style of quotation marks and a file listing's line numbers may differ. */
+/**
+ * Where a quote is from. It must start and end where words and numbers do. Spacing, colours, the style of quotation
+ * marks and a listing's line numbers may differ.
+ */
 export function findQuote<Where>(
   quote: string,
   sources: readonly QuoteSource<Where>[],
 ): QuoteSource<Where> | undefined {
-  const wanted = normalized(quote).replaceAll(WRAPPING, '')
-  const weight = (wanted.match(/[\p{L}\p{N}]/gu)?.length ?? 0) + (wanted.match(/\p{Script=Han}/gu)?.length ?? 0)
-  if (weight < SHORTEST_QUOTE) return undefined
-
-  const holds = (text: string) =>
-    normalized(text).includes(wanted) || normalized(text.replaceAll(LINE_NUMBERS, '')).includes(wanted)
+  if (isTrivial(quote)) return undefined
+  const wanted = unwrapped(quote)
+  const has = (text: string) => !occurrences(normalized(text), wanted).next().done
+  const holds = (text: string) => has(text) || has(text.replaceAll(LINE_NUMBERS, ''))
   return sources.findLast(({ text, shown }) => holds(shown ?? text) && (shown === undefined || holds(text)))
+}
+
+/** Whether almost any text would hold a quote. A figure or an operator makes even a short one particular. */
+function isTrivial(quote: string): boolean {
+  const text = unwrapped(quote)
+  // A Chinese character is a word, and says as much as two letters.
+  const words = text.replaceAll(/\p{Script=Han}/gu, ' xx ').match(/[\p{L}\p{N}]+/gu) ?? []
+  const letters = words.join('').length
+  if (words.length < 2) return letters < 10
+  return /[\d=<>+*/%&|([]/.test(text) ? text.length < 5 : letters < 8
 }
 
 /** Marks each quote as found or not, and lowers `certain` where none was found. */
@@ -39,12 +51,20 @@ function checked({ evidence, ...claim }: Claim, sources: readonly QuoteSource[])
   if (evidence && source) return { ...claim, evidence: { ...evidence, found: true, foundIn: source.where } }
   return {
     ...claim,
-    ...(evidence && { evidence: { ...evidence, found: false } }),
+    ...(evidence && { evidence: { ...evidence, found: false, ...(isTrivial(evidence.quote) && { tooShort: true }) } }),
     ...(claim.certainty === 'certain' && { certainty: 'likely', lowered: true }),
     unverified: true,
   }
 }
 
+function unwrapped(quote: string): string {
+  return normalized(quote).replaceAll(WRAPPING, '')
+}
+
 function normalized(text: string): string {
-  return plainForm(text).replaceAll(/[‘’]/g, "'").replaceAll(/[“”]/g, '"').replaceAll(/\s+/g, ' ').trim()
+  return plainForm(stripVTControlCharacters(text))
+    .replaceAll(/[‘’]/g, "'")
+    .replaceAll(/[“”]/g, '"')
+    .replaceAll(/\s+/g, ' ')
+    .trim()
 }

@@ -25,7 +25,8 @@ export type QuoteOrigin =
 
 /** A claim whose quote has been looked for. A found quote does not make the claim true. */
 export interface Finding extends Claim {
-  evidence?: Evidence & { found: boolean; foundIn?: QuoteOrigin }
+  /** A quote that is `tooShort` was not looked for, since finding it would show nothing. */
+  evidence?: Evidence & { found: boolean; foundIn?: QuoteOrigin; tooShort?: true }
   /** It has no quote that was found. */
   unverified?: true
   /** Its author called it certain. */

@@ -21,7 +21,11 @@ export interface Part {
 }
 
 const HUMAN: QuoteOrigin = { from: 'user' }
-const RUNS_AGENTS = /^(?:subagent.*|workflow|ralph)$/
+/** Tools that run other agents, read sessions, or repeat what a model wrote. */
+const RETURNS_PROSE =
+  /^(?:subagent.*|workflow|ralph|(?:wait|interrupt)_agent|list_agents|send_message|spawn_teammate|team_task_.*|session_.*|todo_write|\w+_goal|job_list)$/
+/** A job's id starts with its kind. Any other kind may be an agent, and so may an id that code works out. */
+const NOT_A_SHELL_JOB = /job_id(?!\\?["']?\s*:\s*\\?["'`](?:bash|pwsh|pty-send)-)/
 
 export function inputPart({ fromHuman, text, images, mark }: Input): Part {
   if (fromHuman) return { tag: 'user', attributes: {}, text, images, where: HUMAN }
@@ -68,5 +72,7 @@ export function sourcesOfMessages(messages: readonly Message[]): QuoteSource[] {
 
 /** What comes back from another agent is a model's prose, although it arrives as a tool result. */
 function reportsFacts(call: Pick<ToolCall, 'name' | 'arguments'>): boolean {
-  return !toolsRunBy(call).some((name) => isConferTool(name) || RUNS_AGENTS.test(name))
+  const tools = toolsRunBy(call)
+  if (tools.includes('job_output') && NOT_A_SHELL_JOB.test(call.arguments)) return false
+  return !tools.some((name) => isConferTool(name) || RETURNS_PROSE.test(name))
 }
