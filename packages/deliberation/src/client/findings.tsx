@@ -46,7 +46,7 @@ function Item({ finding, author }: { finding: Finding; author?: string }) {
           <blockquote>{evidence.quote}</blockquote>
           <figcaption class="cf-hint">
             <Icon name={evidence.found ? 'check' : 'alert'} />
-            {whereFound(evidence.foundIn, t)}
+            {evidence.tooShort ? t('quoteTooShort') : whereFound(evidence.foundIn, t)}
           </figcaption>
         </figure>
       )}

@@ -6,6 +6,7 @@ const evidence = object({
   quote: text,
   source: text,
   found: flag,
+  tooShort: flag,
   foundIn: object({ from: text, tool: text, step: text }),
 })
 const finding = object({ kind: text, certainty: text, content: text, evidence, unverified: flag, lowered: flag })

@@ -1,4 +1,5 @@
 import { Worker } from 'node:worker_threads'
+import { heldKeys } from '@dsh-confer/core/text'
 import { within, type Bounds } from './within.ts'
 import type { Operations, Reply } from './worker.ts'
 
@@ -30,7 +31,7 @@ export class IndexThread {
         const reply = Promise.withResolvers<unknown>()
         this.#pending.set(id, reply)
         this.#worker ??= this.#start()
-        this.#worker.postMessage({ id, name, argument })
+        this.#worker.postMessage({ id, name, argument, heldKeys })
         return reply.promise
       })
       return value as ReturnType<Operations[Name]>

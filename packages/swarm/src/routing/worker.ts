@@ -1,5 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads'
 import { messageOf } from '@dsh-confer/core/outcome'
+import { heldKeys } from '@dsh-confer/core/text'
 import { rank, type RankRequest } from './rank.ts'
 import { searchContent } from './search.ts'
 import { IndexStore, type SessionDocument } from './store.ts'
@@ -22,10 +23,12 @@ const operations = {
 }
 
 export type Operations = typeof operations
-export type Call = { id: number; name: keyof Operations; argument: never }
+export type Call = { id: number; name: keyof Operations; argument: never; heldKeys: Set<string> }
 export type Reply = { id: number; value: unknown } | { id: number; cause: string }
 
-function answer({ id, name, argument }: Call): Reply {
+function answer({ id, name, argument, heldKeys: keysOfHost }: Call): Reply {
+  // This thread has its own copy of core, and masks what it indexes.
+  for (const key of keysOfHost) heldKeys.add(key)
   try {
     return { id, value: operations[name](argument) }
   } catch (error) {

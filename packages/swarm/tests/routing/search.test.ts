@@ -1,3 +1,4 @@
+import { heldKeys } from '@dsh-confer/core/text'
 import { describe, expect, it } from 'vitest'
 import { idsOf, sampleSessions, startRouter } from './fixture.ts'
 
@@ -74,8 +75,10 @@ describe('routing by content', { timeout: 60_000 }, () => {
   it('stores no credential', async () => {
     const { ask, sessions, bytesOnDisk, readByPass } = startRouter()
     const key = `sk-${'q7'.repeat(16)}`
-    Object.assign(sessions[0], { title: `Rotate ${key}`, duty: `Keeps ${key}`, messages: [`The gateway takes ${key}`] })
-    expect((await ask('gateway')).candidates[0].excerpt).toBe('The gateway takes [masked]')
+    heldKeys.add('quiet-river-stone')
+    const messages = [`The gateway takes ${key} or quiet-river-stone`]
+    Object.assign(sessions[0], { title: `Rotate ${key}`, duty: `Keeps ${key}`, messages })
+    expect((await ask('gateway')).candidates[0].excerpt).toBe('The gateway takes [masked] or [masked]')
     expect(bytesOnDisk()).toContain('gateway')
     expect(bytesOnDisk()).not.toContain('q7q7')
     expect(await readByPass()).toEqual([])

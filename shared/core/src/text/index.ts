@@ -1,3 +1,4 @@
+export { heldKeys } from '../host/registry.ts'
 export { clip } from './clip.ts'
 export { defineDictionary } from './dictionary.ts'
 export { fence } from './fence.ts'

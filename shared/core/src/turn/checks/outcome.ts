@@ -1,4 +1,4 @@
-import { maskSecrets } from '../../text/mask-secrets.ts'
+import { maskSecrets } from '../../text/index.ts'
 import { readingOf, type Reading, type SummaryLine } from './output.ts'
 import type { Purpose } from './purpose.ts'
 import type { Invocation } from './shell.ts'
