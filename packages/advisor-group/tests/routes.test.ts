@@ -136,7 +136,11 @@ describe('keys', () => {
 
   test.each([
     [['advisors', '0', 'apiKey'], KEY, 'saved whole'],
-    [['advisors'], [advisor('Ann', { provider: 'openai', apiKey: KEY }), advisor('Ann')], 'two have the id "ann"'],
+    [
+      ['advisors'],
+      [advisor('Ann', { provider: 'openai', apiKey: KEY }), advisor('Ann')],
+      'Two advisors have the id "ann"',
+    ],
     [['advisors'], [advisor('Ann', { provider: 'openai', apiKey: KEY, temperature: 9 })], 'temperature'],
     [['advisors'], [advisor('Ann', { apiKeyEnv: KEY })], 'name of a variable'],
     [['advisors'], { apiKey: KEY }, 'expected array'],

@@ -1,5 +1,5 @@
 import z from '@deepseek-ai/schemastery'
-import { choice, defineConfig, labelled, whole } from '@dsh-confer/core/settings'
+import { choice, ConfigError, defineConfig, labelled, whole } from '@dsh-confer/core/settings'
 
 export const MOST_STEPS = 32
 
@@ -207,15 +207,34 @@ export const Config = defineConfig<DeliberationConfig>(
 
 function checkNames({ routes, capabilityProfiles, autoReview }: DeliberationConfig): void {
   const lists = [
-    { key: 'routes', names: routes.map(({ name }) => name), pick: 'route' },
-    { key: 'capabilityProfiles', names: capabilityProfiles.map(({ name }) => name), pick: 'capability' },
+    { key: 'routes', names: routes.map(({ name }) => name), pick: 'route', en: 'Routes', zh: '路由' },
+    {
+      key: 'capabilityProfiles',
+      names: capabilityProfiles.map(({ name }) => name),
+      pick: 'capability',
+      en: 'Capability profiles',
+      zh: '能力配置',
+    },
   ] as const
-  for (const { key, names, pick } of lists) {
+  for (const { key, names, pick, en, zh } of lists) {
     const repeated = names.find((name, index) => names.indexOf(name) !== index)
-    if (names.length === 0) throw new Error(`${key} needs at least one entry.`)
-    if (repeated !== undefined) throw new Error(`${key} has the name "${repeated}" twice.`)
+    if (names.length === 0) {
+      throw new ConfigError(`${key} needs at least one entry.`, {
+        en: `"${en}" needs at least one entry.`,
+        zh: `“${zh}”至少需要一项。`,
+      })
+    }
+    if (repeated !== undefined) {
+      throw new ConfigError(`${key} has the name "${repeated}" twice.`, {
+        en: `"${en}" has the name "${repeated}" twice.`,
+        zh: `“${zh}”中有两项都叫“${repeated}”。`,
+      })
+    }
     if (autoReview.enabled && !names.includes(autoReview[pick])) {
-      throw new Error(`autoReview.${pick} is "${autoReview[pick]}", but must be one of: ${names.join(', ')}.`)
+      throw new ConfigError(`autoReview.${pick} is "${autoReview[pick]}", but must be one of: ${names.join(', ')}.`, {
+        en: `"Automatic review" uses "${autoReview[pick]}", which is not among "${en}".`,
+        zh: `“自动审查”使用了“${autoReview[pick]}”，但“${zh}”中没有这一项。`,
+      })
     }
   }
 }

@@ -1,5 +1,6 @@
 import z from '@deepseek-ai/schemastery'
 import { choice, defineConfig, labelled } from '@dsh-confer/core/settings'
+import type { Localized } from '@dsh-confer/core/wire'
 
 export interface Config {
   enabled: boolean
@@ -75,6 +76,8 @@ export const Config = defineConfig<Config>({
   ),
 })
 
-export function warningsAbout({ minChars, maxChars }: Config): string[] {
-  return minChars > maxChars ? [`minChars (${minChars}) is above maxChars (${maxChars}), so no answer is checked.`] : []
+export function warningsAbout({ minChars, maxChars }: Config): Localized[] {
+  if (minChars <= maxChars) return []
+  const en = `The shortest answer to check (${minChars}) is above the longest (${maxChars}), so no answer is checked.`
+  return [{ en, zh: `最短检查长度（${minChars}）大于最长检查长度（${maxChars}），因此不会检查任何回答。` }]
 }

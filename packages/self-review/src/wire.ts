@@ -27,6 +27,8 @@ export interface Unchecked {
   state: 'unchecked'
   cause: UncheckedCause
   detail?: string
+  /** The same in Chinese, unless it is an exception's own words or an earlier version stored it. */
+  detailZh?: string
 }
 
 /** What happened to one answer. `pending` and `suggested` belong to observe mode. */

@@ -19,7 +19,12 @@ test.each([
   const turn = await ask()
 
   expect(turn).toMatchObject({ text: DRAFT, end: { kind: 'completed' } })
-  expect(await markOf(turn)).toEqual({ state: 'unchecked', cause, detail: expect.any(String) })
+  expect(await markOf(turn)).toEqual({
+    state: 'unchecked',
+    cause,
+    detail: expect.any(String),
+    detailZh: expect.stringMatching(/\p{Script=Han}/u),
+  })
   expect((await get('usage')).scores).toEqual({ 'answer-unchecked': 1 })
 })
 

@@ -35,7 +35,9 @@ test.each([{ reviewModel: 'no-provider' }, { mode: 'watch' }, { timeoutMs: 0 }, 
 
 test('a range that no answer fits loads, with a warning until it is put right', async () => {
   const { get, post } = await mount(undefined, { minChars: 500, maxChars: 400 })
-  expect((await get('settings')).warnings).toEqual(['minChars (500) is above maxChars (400), so no answer is checked.'])
+  expect((await get('settings')).warnings).toEqual([
+    'The shortest answer to check (500) is above the longest (400), so no answer is checked.',
+  ])
   expect((await post('settings', { path: ['maxChars'], value: 500 })).body.warnings).toEqual([])
 })
 

@@ -145,4 +145,5 @@ export interface Decision {
   confidence?: number
   /** Why Jev's judgement was not used. */
   fallback?: string
+  fallbackZh?: string
 }

@@ -59,6 +59,8 @@ export interface SettingsView {
   /** Dotted paths of the secrets that have a value. */
   secrets: string[]
   warnings: string[]
+  /** The same, in Chinese. */
+  warningsZh?: string[]
 }
 
 export interface SettingsChange {

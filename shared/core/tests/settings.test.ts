@@ -4,7 +4,8 @@ import z from '@deepseek-ai/schemastery'
 import { removeDir, tempDir } from '@dsh-confer/testkit'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { resolveCredential } from '../src/host/index.ts'
-import { defineConfig, labelled } from '../src/settings/index.ts'
+import { ConfigError, defineConfig, labelled } from '../src/settings/index.ts'
+import { refusalOnPage } from '../src/settings/refusal.ts'
 import { mount } from './mount.ts'
 
 const schema = defineConfig(
@@ -98,4 +99,19 @@ test('invalid saved settings are reported, and the row applies', async () => {
   const { body } = await api.get('settings')
   expect(body).toMatchObject({ writable: false, config: { minChars: 120 } })
   expect(body.warnings[0]).toMatch(/minChars expected number/)
+})
+
+test("a value that breaks a pattern or a joint rule is refused in the form's words", () => {
+  const name = labelled(z.string().pattern(/\S/), ['Name'], ['名称'])
+  const schema = defineConfig({ routes: z.array(z.object({ name })) }, ({ routes }) => {
+    if (routes.length === 0) throw new ConfigError('routes is empty', { en: 'Add a route.', zh: '请添加路由。' })
+  })
+  const refusalOf = (value) => refusalOnPage(schema, {}, [{ path: ['routes'], value }])
+
+  expect(refusalOf([{ name: ' ' }])).toMatchObject({
+    message: expect.stringMatching(/^"Name" is blank/),
+    zh: expect.stringContaining('名称'),
+  })
+  expect(refusalOf([])).toMatchObject({ message: 'Add a route.', zh: '请添加路由。' })
+  expect(refusalOf([{ name: 'a' }])).toBeUndefined()
 })

@@ -1,5 +1,5 @@
 import z from '@deepseek-ai/schemastery'
-import { choice, defineConfig, labelled, whole } from '@dsh-confer/core/settings'
+import { choice, ConfigError, defineConfig, labelled, whole } from '@dsh-confer/core/settings'
 import { EARLIER_KEYS } from '../compat/keys.ts'
 import type { Look } from '../wire.ts'
 import { AdvisorSchema, type Advisor } from './advisor.ts'
@@ -57,6 +57,11 @@ export const Config = defineConfig<Config>(
   ({ advisors }) => {
     const ids = advisors.map(({ id }) => id)
     const repeated = ids.find((id, index) => ids.indexOf(id) !== index)
-    if (repeated !== undefined) throw new Error(`advisors: two have the id "${repeated}". Each needs its own.`)
+    if (repeated !== undefined) {
+      throw new ConfigError(`advisors: two have the id "${repeated}". Each needs its own.`, {
+        en: `Two advisors have the id "${repeated}". Each needs its own.`,
+        zh: `有两位顾问的标识都是“${repeated}”，标识不能重复。`,
+      })
+    }
   },
 )

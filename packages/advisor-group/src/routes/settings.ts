@@ -1,5 +1,6 @@
 import { plainValues } from '@dsh-confer/core/host'
-import { messageOf } from '@dsh-confer/core/outcome'
+import { explain, textOfError } from '@dsh-confer/core/outcome'
+import { errorOnPage } from '@dsh-confer/core/settings'
 import { NO_INPUT, refuseSettings, RouteError, SettingsChangeBody } from '@dsh-confer/core/web'
 import type { SettingsChange, SettingsView } from '@dsh-confer/core/wire'
 import { redactEntry, saveAdvisors } from '@dsh-confer/providers'
@@ -32,14 +33,14 @@ export async function saveSettings(
   const saved = await saveAdvisors(runtime, lists, (advisors) =>
     write([...others, { path: list.path, value: list.value === undefined ? undefined : advisors }]),
   )
-  if (!saved.ok) throw new RouteError(400, saved.failure.message)
+  if (!saved.ok) throw new RouteError(400, explain(saved.failure))
 }
 
 function parseAdvisors(value: unknown): Advisor[] {
   try {
     return (plainValues(Config({ advisors: value } as Config)) as Config).advisors
   } catch (error) {
-    throw new RouteError(400, messageOf(error))
+    throw new RouteError(400, textOfError(errorOnPage(Config, error) ?? error))
   }
 }
 

@@ -1,5 +1,5 @@
 import { listHostModels } from '@dsh-confer/core/host'
-import type { Outcome } from '@dsh-confer/core/outcome'
+import { explain, type Outcome } from '@dsh-confer/core/outcome'
 import { NO_INPUT, RouteError, valueOrRefuse } from '@dsh-confer/core/web'
 import { DIRECT_PROVIDER, listModels, PRESETS, Probe, testConnection } from '@dsh-confer/providers'
 import * as v from 'valibot'
@@ -37,7 +37,7 @@ export function serveSetup(plugin: Plugin): void {
 
 /** Never 401, which the browser would take for a stale token of ours. */
 function probed<T>(outcome: Outcome<T>): T {
-  if (!outcome.ok) throw new RouteError(422, outcome.failure.message)
+  if (!outcome.ok) throw new RouteError(422, explain(outcome.failure))
   return outcome.value
 }
 

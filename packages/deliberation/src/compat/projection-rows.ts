@@ -71,7 +71,7 @@ function checkWindow({ window, recentSteps, maxRecentSteps }: ProjectionConfig):
 
 export function defineProjections(ctx: Context, schema: z<ProjectionConfig>, config: ProjectionConfig): void {
   for (const warning of unknownKeyWarnings(schema, plainValues(config)))
-    console.warn(`[confer:deliberation] ${warning}`)
+    console.warn(`[confer:deliberation] ${warning.en}`)
   ctx.on('confer-deliberation/projection', (name) => {
     const row = plainValues(config) as ProjectionConfig
     const size = sizeOf(row, name)

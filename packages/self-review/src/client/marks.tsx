@@ -31,7 +31,7 @@ function OneMark({ messageId, mark, reasons, earlier }: MarkedAnswer & { earlier
     return (
       <Mark tone={isFailure ? 'warning' : 'neutral'} icon="alert" label={label} title={label}>
         <span>{t('uncheckedNote')}</span>
-        {mark.detail && <Notice>{mark.detail}</Notice>}
+        {mark.detail && <Notice>{(language === 'zh' && mark.detailZh) || mark.detail}</Notice>}
       </Mark>
     )
   }

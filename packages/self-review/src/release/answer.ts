@@ -34,7 +34,8 @@ export class Answer implements HoldPolicy {
   readonly #turnSignal: AbortSignal | undefined
   readonly #release = new AbortController()
   readonly #cancel = new AbortController()
-  readonly #onUnload = () => this.#stepAside(unchecked('stopped', 'The plugin was unloaded.'))
+  readonly #onUnload = () =>
+    this.#stepAside({ ...unchecked('stopped', 'The plugin was unloaded.'), detailZh: '插件已卸载。' })
   /** Made only once the text is long enough, so that most Steps never read the log. */
   #plan: { state: 'check' } | Unchecked | undefined
   #run: ReviewRun | undefined

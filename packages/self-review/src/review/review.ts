@@ -1,4 +1,4 @@
-import type { Outcome } from '@dsh-confer/core/outcome'
+import type { Failure, Outcome } from '@dsh-confer/core/outcome'
 import { maskSecrets } from '@dsh-confer/core/text'
 import type { Edit, Unchecked } from '../wire.ts'
 import { applyEdits } from './edits.ts'
@@ -29,13 +29,17 @@ export async function review(subject: Subject, { digestChars, mask, ask }: Revie
   const shown = mask ? masked(subject) : subject
   const reply = await ask(reviewPrompt({ ...shown, evidence: digest(shown.evidence, shown.draft, digestChars) }))
   const verdict = reply.ok ? readVerdict(reply.value) : reply
-  if (!verdict.ok) return { state: 'unchecked', cause: verdict.failure.cause, detail: verdict.failure.message }
+  if (!verdict.ok) return uncheckedBy(verdict.failure)
   if (verdict.value.verdict === 'ok') return { state: 'ok' }
 
   const applied = applyEdits(subject.draft, verdict.value.edits)
   return 'refusal' in applied
     ? { state: 'unchecked', cause: 'refused', detail: applied.refusal }
     : { state: 'fix', ...applied }
+}
+
+export function uncheckedBy({ cause, message, zh }: Failure): Unchecked {
+  return { state: 'unchecked', cause, detail: message, detailZh: zh }
 }
 
 /** Before any cut, since half of a key no longer looks like one. */

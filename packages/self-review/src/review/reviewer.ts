@@ -7,7 +7,7 @@ import type { Config } from '../config.ts'
 import type { Checked, Checker, Origin } from '../release/checker.ts'
 import type { Unchecked } from '../wire.ts'
 import { Breaker } from './breaker.ts'
-import { review, type Review } from './review.ts'
+import { review, uncheckedBy, type Review } from './review.ts'
 import { answersRequest, backgroundOf } from './subject.ts'
 
 /** Mostly room to think: a verdict takes a few dozen. */
@@ -31,9 +31,9 @@ export class Reviewer implements Checker {
     const chargeTo = chargeOf(origin.session)
     if (!answersRequest(origin.session, chargeTo.turn)) return NO_REQUEST
     const pause = this.#breaker.pause(nameOf(routeOf(origin)))
-    if (pause) return { state: 'unchecked', cause: 'paused', detail: pause }
+    if (pause) return { state: 'unchecked', cause: 'paused', detail: pause.en, detailZh: pause.zh }
     const cap = this.#runtime.ledger.refusal(chargeTo)
-    return cap && { state: 'unchecked', cause: 'token-cap', detail: cap.failure.message }
+    return cap && uncheckedBy(cap.failure)
   }
 
   /** Gives a paused model another chance. */
@@ -65,8 +65,8 @@ export class Reviewer implements Checker {
   /** A reply that is no verdict wastes the wait as an outage does. A refused fix is a verdict. */
   #tally(model: string, outcome: Review): void {
     if (outcome.state !== 'unchecked' || outcome.cause === 'refused') return this.#breaker.answered(model)
-    const { cause, detail = cause } = outcome
-    if (cause !== 'stopped' && cause !== 'token-cap') this.#breaker.failed(model, detail)
+    const { cause, detail: en = cause, detailZh: zh = en } = outcome
+    if (cause !== 'stopped' && cause !== 'token-cap') this.#breaker.failed(model, { en, zh })
   }
 }
 

@@ -30,9 +30,13 @@ export function readVerdict(reply: string): Outcome<Verdict> {
   const { verdict, edits } = json.value
   const word = typeof verdict === 'string' ? verdict.trim().toLowerCase() : undefined
   if (word === 'ok') return succeeded({ verdict: 'ok' })
-  if (word !== 'fix') return failed('unreadable', 'The verdict is neither "ok" nor "fix".')
+  if (word !== 'fix')
+    return failed('unreadable', { en: 'The reviewer gave no clear verdict.', zh: '复核模型没有给出明确的结论。' })
 
   const parsed = v.safeParse(ProposedEdits, Array.isArray(edits) ? edits : [edits])
   if (parsed.success) return succeeded({ verdict: 'fix', edits: parsed.output })
-  return failed('unreadable', `A fix needs 1 to ${EDIT_LIMIT} edits, each with "find", "replace" and "reason".`)
+  return failed('unreadable', {
+    en: `A fix needs 1 to ${EDIT_LIMIT} whole edits, each with its reason.`,
+    zh: `修改意见须包含 1 到 ${EDIT_LIMIT} 处完整的修改及其理由。`,
+  })
 }

@@ -48,11 +48,19 @@ function Decisions({ decisions }: { decisions: Decision[] }) {
   if (decisions.length === 0) return <div class="cf-hint">{t('noDecisions')}</div>
   return (
     <dl class="sw-decisions">
-      {decisions.map(({ at, kind, engine, pick, pickName = pick, confidence, fallback }) => (
+      {decisions.map(({ at, kind, engine, pick, pickName = pick, confidence, fallback, fallbackZh }) => (
         <div class="cf-inline">
           <dt class="cf-hint">{formatTime(at, language)}</dt>
           <dd class="cf-grow">
-            {[t(kind), t(engine), pickName ?? t('none'), confidence?.toFixed(2), fallback].filter(Boolean).join(' · ')}
+            {[
+              t(kind),
+              t(engine),
+              pickName ?? t('none'),
+              confidence?.toFixed(2),
+              (language === 'zh' && fallbackZh) || fallback,
+            ]
+              .filter(Boolean)
+              .join(' · ')}
           </dd>
         </div>
       ))}

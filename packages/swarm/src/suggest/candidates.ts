@@ -67,7 +67,7 @@ export async function proposeSessions(plugin: Plugin, survey: Survey, search: Se
   const local = fits ? candidates : []
   const conclude = (
     chosen: Ranked[],
-    decision: Pick<Parameters<typeof logDecision>[1], 'engine' | 'confidence' | 'fallback'>,
+    decision: Pick<Parameters<typeof logDecision>[1], 'engine' | 'confidence' | 'fallback' | 'fallbackZh'>,
   ) => {
     logDecision(plugin.runs.store, { kind: 'route', pick: chosen[0]?.sessionId, ...decision })
     return { candidates: chosen.slice(0, routingTopN), caveat }
@@ -82,10 +82,11 @@ export async function proposeSessions(plugin: Plugin, survey: Survey, search: Se
     questions: { route: sessionChoice(candidates) },
     signal: search.signal,
   })
-  if (!judged.ok) return conclude(local, { engine: 'local', fallback: judged.failure.message })
+  if (!judged.ok)
+    return conclude(local, { engine: 'local', fallback: judged.failure.message, fallbackZh: judged.failure.zh })
   const { choice, confidence = 0 } = judged.value.route ?? {}
   if (confidence < JEV_CONFIDENCE)
-    return conclude(local, { engine: 'local', confidence, fallback: 'Jev was not sure.' })
+    return conclude(local, { engine: 'local', confidence, fallback: 'Jev was not sure.', fallbackZh: 'Jev 没有把握。' })
   return conclude(reranked(candidates, choice), { engine: 'jev', confidence })
 }
 

@@ -18,7 +18,7 @@ const LOCAL_MS = 4000
 const CATCH_UP_MS = 100
 const THRESHOLD = 0.6
 
-type Verdict = Pick<Decision, 'engine' | 'confidence' | 'fallback'> & { session?: Ranked }
+type Verdict = Pick<Decision, 'engine' | 'confidence' | 'fallback' | 'fallbackZh'> & { session?: Ranked }
 
 function usesJev({ routingEngine, jev }: SwarmConfig): boolean {
   return routingEngine === 'jev' || Boolean(jev.apiKey || jev.apiKeyEnv)
@@ -98,9 +98,10 @@ async function jevVerdict({ runtime, settings }: Plugin, ranking: Ranking, searc
     },
     signal: search.signal,
   })
-  if (!judged.ok) return { ...localVerdict(ranking), fallback: judged.failure.message }
+  if (!judged.ok) return { ...localVerdict(ranking), fallback: judged.failure.message, fallbackZh: judged.failure.zh }
   const { ask, sensitive, pick } = judged.value
-  if (!ask || !sensitive || !pick) return { ...localVerdict(ranking), fallback: 'Jev left a question unanswered.' }
+  if (!ask || !sensitive || !pick)
+    return { ...localVerdict(ranking), fallback: 'Jev left a question unanswered.', fallbackZh: 'Jev 有问题未作答。' }
 
   const worthAsking = ask.noul >= THRESHOLD && sensitive.noul < THRESHOLD
   const session = ranking.candidates.find(({ sessionId }) => worthAsking && sessionId === pick.choice)

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events'
 import type { Context } from '@deepseek-ai/cordis'
 import { storagePath } from '../host/paths.ts'
 import { describeHost } from '../host/version.ts'
-import { messageOf } from '../outcome/outcome.ts'
+import { explain, messageOf } from '../outcome/outcome.ts'
 import { Privacy } from '../privacy/privacy.ts'
 import { Ledger, LEDGER_LAYOUT } from '../runs/ledger.ts'
 import { Store, type StoreLayout } from '../store/store.ts'
@@ -90,8 +90,8 @@ export class Runtime {
     this.#stores.push(store)
     this.reportFeature(() => {
       const opened = store.read(path)
-      const detail = opened.ok ? opened.value : opened.failure.message
-      return { name, available: opened.ok, detail: { en: detail, zh: detail } }
+      const detail = opened.ok ? { en: opened.value, zh: opened.value } : explain(opened.failure)
+      return { name, available: opened.ok, detail }
     })
     return store
   }

@@ -1,5 +1,6 @@
 import type z from '@deepseek-ai/schemastery'
 import { closest } from 'fastest-levenshtein'
+import type { Localized } from '../wire.ts'
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
@@ -21,17 +22,18 @@ export function coerce(schema: z | undefined, value: unknown): unknown {
   return value
 }
 
-export function unknownKeyWarnings(schema: z | undefined, value: unknown, path = ''): string[] {
+export function unknownKeyWarnings(schema: z | undefined, value: unknown, path = ''): Localized[] {
   if (schema?.type === 'array' && Array.isArray(value)) {
     return value.flatMap((item, index) => unknownKeyWarnings(schema.inner, item, `${path}${index}.`))
   }
   const known = schema?.type === 'object' ? schema.dict : undefined
   if (!known || !isRecord(value)) return []
-  return Object.entries(value).flatMap(([key, child]) =>
-    Object.hasOwn(known, key)
-      ? unknownKeyWarnings(known[key], child, `${path}${key}.`)
-      : [
-          `Unknown setting "${path}${key}" is ignored. The nearest known key is "${path}${closest(key, Object.keys(known))}".`,
-        ],
-  )
+  return Object.entries(value).flatMap(([key, child]) => {
+    if (Object.hasOwn(known, key)) return unknownKeyWarnings(known[key], child, `${path}${key}.`)
+    const nearest = path + closest(key, Object.keys(known))
+    return {
+      en: `Unknown setting "${path}${key}" is ignored. The nearest known key is "${nearest}".`,
+      zh: `未知的设置项“${path}${key}”已被忽略。最接近的是“${nearest}”。`,
+    }
+  })
 }

@@ -4,6 +4,7 @@ import type z from '@deepseek-ai/schemastery'
 import { configsWrittenFor, ownWrittenConfig } from '../host/other-rows.ts'
 import { plainValues } from '../host/settings.ts'
 import { messageOf } from '../outcome/outcome.ts'
+import type { Localized } from '../wire.ts'
 import { isRecord } from './forgive.ts'
 import { valueAt } from './view.ts'
 
@@ -15,7 +16,7 @@ export interface FormerHome {
 
 export interface Inheritance {
   values: Record<string, unknown>
-  notes: string[]
+  notes: Localized[]
 }
 
 /** The former home's values for the keys that this row leaves unset. One bad value does not void the rest. */
@@ -37,16 +38,25 @@ export function inherit(
     !isDeepStrictEqual(valueAt(row.values, [key]), valueAt(defaults, [key]))
 
   const place = `the "${from.block}" block of "${from.rowId}"`
+  const placeZh = `“${from.rowId}”的“${from.block}”块`
   for (const [key, value] of Object.entries(former)) {
     if (valueAt(row.schema.dict, [key]) === undefined || isSet(key)) continue
     try {
       const parsed = valueAt(parse({ [key]: value }), [key])
       if (!isDeepStrictEqual(parsed, valueAt(defaults, [key]))) inheritance.values[key] = parsed
     } catch (error) {
-      inheritance.notes.push(`"${key}" in ${place} is ignored: ${messageOf(error)}`)
+      inheritance.notes.push({
+        en: `"${key}" in ${place} is ignored: ${messageOf(error)}`,
+        zh: `${placeZh}中的“${key}”已被忽略：${messageOf(error)}`,
+      })
     }
   }
-  const taken = Object.keys(inheritance.values)
-  if (taken.length > 0) inheritance.notes.push(`Taken from ${place} until set here: ${taken.join(', ')}.`)
+  const taken = Object.keys(inheritance.values).join(', ')
+  if (taken) {
+    inheritance.notes.push({
+      en: `Taken from ${place} until set here: ${taken}.`,
+      zh: `在此处设置之前，沿用${placeZh}：${taken}。`,
+    })
+  }
   return inheritance
 }

@@ -1,8 +1,9 @@
 import type z from '@deepseek-ai/schemastery'
 import { storeCredential } from '../host/credentials.ts'
 import { allRowsStarted, isSetOutsideProfile } from '../host/other-rows.ts'
-import { bindSettings, onLiveFieldChange, onSavedSettingsChange } from '../host/settings.ts'
+import { bindSettings, isSettingsConflict, onLiveFieldChange, onSavedSettingsChange } from '../host/settings.ts'
 import { plainValues, type HostSettings, type SettingsOp } from '../host/settings.ts'
+import { LocalizedError } from '../outcome/localized-error.ts'
 import { messageOf } from '../outcome/outcome.ts'
 import type { Runtime } from '../plugin/runtime.ts'
 import type { Localized, SettingsChange, SettingsView } from '../wire.ts'
@@ -10,11 +11,16 @@ import { findCarryOver, type CarryOver } from './carry-over.ts'
 import { fieldsOf } from './fields.ts'
 import { unknownKeyWarnings } from './forgive.ts'
 import { inherit, type FormerHome, type Inheritance } from './inherit.ts'
+import { refusalOnPage } from './refusal.ts'
 import { schemaAt, holdsSecret, leafPaths, secretPaths, valueAt, withoutSecrets } from './view.ts'
 
 const NOT_WRITABLE: Localized = {
   en: 'These settings cannot be changed here. Edit them in the profile’s config.',
   zh: '无法在此修改这些设置，请在 profile 的配置文件中编辑。',
+}
+const NO_SERVICE: Localized = {
+  en: 'This host has no settings service. Edit the row in a patch file.',
+  zh: '宿主没有设置服务，请在补丁文件中修改该行。',
 }
 const SET_OUTSIDE_PROFILE: Localized = {
   en: 'These settings come from a --patch file or from $DSH_HOME/cordis.patch.yml, so DSH saves no change to them. Edit that file, or move this plugin’s row to the profile’s cordis.patch.yml.',
@@ -29,7 +35,7 @@ export interface Row<T> {
   /** Read for each key that this row leaves unset. */
   formerHome?: FormerHome
   /** For values that make no sense together, but must not stop the row from loading. */
-  warningsAbout?(config: T): string[]
+  warningsAbout?(config: T): Localized[]
 }
 
 /** A row's live configuration: its patch, under whatever was set through settings. */
@@ -38,7 +44,7 @@ export class Settings<T extends object> {
   readonly #row: Row<T>
   readonly #listeners = new Set<(loading: boolean) => void>()
   #host: HostSettings | undefined
-  #problem: string | undefined
+  #problem: Localized | undefined
   #inherited: Inheritance | undefined
   #carryOver: CarryOver | undefined
 
@@ -48,7 +54,10 @@ export class Settings<T extends object> {
     try {
       this.#carryOver = findCarryOver(runtime.ctx, row)
     } catch (error) {
-      this.#problem = `The settings that DSH 0.1 saved for "${row.id}" are not used: ${messageOf(error)}`
+      this.#problem = {
+        en: `The settings that DSH 0.1 saved for "${row.id}" are not used: ${messageOf(error)}`,
+        zh: `DSH 0.1 为“${row.id}”保存的设置未被使用：${messageOf(error)}`,
+      }
     }
     onLiveFieldChange(runtime.ctx, () => this.#changed(false))
     // Saving a key's default changes no value of this row, yet ends its inheritance.
@@ -60,7 +69,10 @@ export class Settings<T extends object> {
         // Not tracked, since unloading must not wait for the loader. After a failure the next start tries again.
         this.#saveCarryOver(this.#host).catch(() => undefined)
       } catch (error) {
-        this.#problem = `The saved settings of "${row.id}" are not used. Correct them and restart: ${messageOf(error)}`
+        this.#problem = {
+          en: `The saved settings of "${row.id}" are not used. Correct them and restart: ${messageOf(error)}`,
+          zh: `“${row.id}”已保存的设置未被使用，请改正后重启：${messageOf(error)}`,
+        }
       }
       this.#changed(true)
     })
@@ -100,6 +112,7 @@ export class Settings<T extends object> {
     const fields = fieldsOf(this.#row.schema)
     const { revision, writable, user } = this.#host?.describe() ?? { revision: 0, writable: false }
     const whyReadOnly = writable ? this.#whyRefused() : NOT_WRITABLE
+    const warnings = this.#warnings()
     const isSet = (path: string[]) =>
       !!valueAt(config, path) || valueAt(config, referencePath(path)) === this.#referenceFor(path)
     return {
@@ -112,17 +125,18 @@ export class Settings<T extends object> {
       secrets: secretPaths(fields)
         .filter(isSet)
         .map((path) => path.join('.')),
-      warnings: this.#warnings(),
+      warnings: warnings.map(({ en }) => en),
+      warningsZh: warnings.map(({ zh }) => zh),
     }
   }
 
   /** Applies all the changes or none. A secret goes to the credential store, and its sibling `…Env` names it. */
   async write(changes: Omit<SettingsChange, 'expectedRevision'>[], expectedRevision?: number): Promise<void> {
     const host = this.#host
-    if (!host) throw new Error(this.#problem ?? 'This host has no settings service. Edit the row in a patch file.')
+    if (!host) throw new LocalizedError(this.#problem ?? NO_SERVICE)
     // Asked first, because a key is stored before the row is saved.
     const refusal = this.#whyRefused()
-    if (refusal) throw new Error(refusal.en)
+    if (refusal) throw new LocalizedError(refusal)
 
     const ops: SettingsOp[] = []
     for (const { path, value } of changes) {
@@ -133,7 +147,9 @@ export class Settings<T extends object> {
       else ops.push(value === undefined ? { op: 'unset', path } : { op: 'set', path, value })
     }
     await this.#saveCarryOver(host)
-    await host.mutate(ops, expectedRevision)
+    await host.mutate(ops, expectedRevision).catch((error: unknown) => {
+      throw (!isSettingsConflict(error) && refusalOnPage(this.#row.schema, this.get(), ops)) || error
+    })
   }
 
   #whyRefused(): Localized | undefined {
@@ -155,11 +171,14 @@ export class Settings<T extends object> {
     return ['CONFER', this.#runtime.name, ...path].join('_').replaceAll('-', '_').toUpperCase()
   }
 
-  #warnings(): string[] {
+  #warnings(): Localized[] {
     const problems = this.#problem ? [this.#problem] : []
     const carried = Object.keys(this.#carryOver?.values ?? {}).join(', ')
     if (carried && this.#whyRefused()) {
-      problems.push(`DSH 0.1 saved ${carried}. They apply until you delete them from $DSH_HOME/settings.yaml.imported.`)
+      problems.push({
+        en: `DSH 0.1 saved ${carried}. They apply until you delete them from $DSH_HOME/settings.yaml.imported.`,
+        zh: `DSH 0.1 保存过 ${carried}。在你从 $DSH_HOME/settings.yaml.imported 中删除之前，它们一直生效。`,
+      })
     }
     const config = this.get()
     const doubts = this.#row.warningsAbout?.(config) ?? []
@@ -183,7 +202,7 @@ export class Settings<T extends object> {
     const saved = () => this.#host?.describe().user
     if (formerHome)
       this.#inherited = inherit(this.#runtime.ctx, formerHome, { schema, values: this.#ownValues(), saved })
-    for (const warning of this.#warnings()) this.#runtime.warn(warning)
+    for (const warning of this.#warnings()) this.#runtime.warn(warning.en)
     for (const listener of this.#listeners) listener(loading)
   }
 }

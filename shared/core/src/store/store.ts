@@ -10,7 +10,10 @@ const PRUNE_INTERVAL_MS = 3_600_000
 const RETRY_MS = 25
 /** How long a write keeps trying while another process holds the lock. */
 const PATIENCE_MS = { awaited: 1000, queued: 600_000 }
-const LOCKED = failed('store', 'Storage failed. Another process keeps the database locked.')
+const LOCKED = failed('store', {
+  en: 'Storage failed. Another process keeps the database locked.',
+  zh: '存储失败：数据库一直被另一个进程锁定。',
+})
 
 interface Write {
   change(database: Database): unknown
@@ -37,7 +40,7 @@ export class Store {
 
   /** A writer in another process does not hold this up. Writes that still wait are not seen. */
   read<T>(query: (database: Database) => T): Outcome<T> {
-    if (this.#closed) return failed('store', 'The plugin has been unloaded.')
+    if (this.#closed) return failed('store', { en: 'The plugin has been unloaded.', zh: '插件已卸载。' })
     return this.#attempt(() => {
       const database = (this.#database ??= openDatabase(this.#path(), this.#layout))
       if (Date.now() - this.#prunedAt >= PRUNE_INTERVAL_MS) this.#prune(database)
@@ -105,7 +108,7 @@ export class Store {
       if (isLocked(error)) return LOCKED
       const message = `Storage failed. ${messageOf(error)}`
       this.#warn(message)
-      return failed('store', message)
+      return failed('store', { en: message, zh: `存储失败。（${messageOf(error)}）` })
     }
   }
 }

@@ -85,11 +85,11 @@ function PluginSettings({ editors = {}, Before, After }: Omit<PageOptions, 'titl
 
 function Notices() {
   const language = useLanguage()
-  const { warnings, whyReadOnly } = useSettings().view
+  const { warnings, warningsZh = warnings, whyReadOnly } = useSettings().view
   return (
     <>
       {whyReadOnly && <Notice>{whyReadOnly[language]}</Notice>}
-      {warnings.map((warning) => (
+      {(language === 'zh' ? warningsZh : warnings).map((warning) => (
         <Notice tone="warning">{warning}</Notice>
       ))}
     </>
