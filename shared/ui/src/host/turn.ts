@@ -19,12 +19,18 @@ interface Source<T> {
 }
 
 interface Reply {
-  blocks: { kind: string }[]
+  blocks: { kind: string; name?: string; callId?: string; argsRaw?: string }[]
   finalNode?: { messageId?: string; interrupted?: boolean }
 }
 
+interface Step {
+  start?: { time: number }
+  end?: { time: number }
+  data: { get(key: 'assistant-step'): Reply | undefined }
+}
+
 export interface HostTurnProps extends HostSessionProps {
-  turn: { turn: number; steps: { data: { get(key: 'assistant-step'): Reply | undefined } }[] }
+  turn: { turn: number; steps: Step[] }
   useChat<T>(select: (chat: { nodes: { turnDataSource(turn: number, kind: string): Source<unknown[]> } }) => T): T
 }
 
@@ -38,14 +44,35 @@ function useTurnNodes<T>({ turn, useChat }: HostTurnProps, kind: string): T[] {
 
 const withSubCalls = (call: Call): Call[] => [call, ...call.subCalls.flatMap(withSubCalls)]
 
-/** Those made from `run_code` too. */
+const isDuring = ({ start, end }: Step, time: number | null) =>
+  time === null || (time >= (start?.time ?? 0) && time <= (end?.time ?? Infinity))
+
+/**
+ * Those made from `run_code` too. Of calls that share an id the host keeps only the last, in the place of the first.
+ * The others are taken from their Steps, without a result, and their cards draw from our store.
+ */
 export function useTurnCalls(host: HostTurnProps, toolName: string): ToolCardProps[] {
   const session = useSessionProps(host)
-  return useTurnNodes<{ root: Call }>(host, 'tool-call')
+  const { steps } = host.turn
+  const kept = useTurnNodes<{ root: Call }>(host, 'tool-call')
     .flatMap(({ root }) => withSubCalls(root))
-    .flatMap((block) =>
-      block.kind && block.name === toolName ? toolCardProps(session, { callId: block.callId, toolName, block }) : [],
-    )
+    .flatMap((call) => (call.kind && call.name === toolName ? call : []))
+    .filter(({ callTime }) => steps.some((step) => isDuring(step, callTime)))
+  const lost = steps.flatMap((step) =>
+    callsOf(step, toolName).filter(
+      ({ callId }) => !kept.some((call) => call.callId === callId && isDuring(step, call.callTime)),
+    ),
+  )
+  return [...lost, ...kept].map((block) => toolCardProps(session, { callId: block.callId, toolName, block }))
+}
+
+function callsOf({ start, end, data }: Step, toolName: string): (SettledCall & { callId: string })[] {
+  const { blocks = [], finalNode } = data.get('assistant-step') ?? {}
+  if (!start || !end || finalNode?.interrupted) return []
+  const settled = { kind: 'tool-result', callTime: start.time, time: end.time, content: [], isError: false } as const
+  return blocks.flatMap(({ name, callId = '', argsRaw = '' }) =>
+    name === toolName ? { ...settled, callId, call: { argsRaw } } : [],
+  )
 }
 
 export function useTurnCommands(host: HostTurnProps, name: string): CommandCardProps[] {
