@@ -23,7 +23,7 @@ test.each([
     state: 'unchecked',
     cause,
     detail: expect.any(String),
-    detailZh: expect.stringMatching(/\p{Script=Han}/u),
+    detailZh: cause === 'refused' ? undefined : expect.stringMatching(/\p{Script=Han}/u),
   })
   expect((await get('usage')).scores).toEqual({ 'answer-unchecked': 1 })
 })
