@@ -1,7 +1,6 @@
 import { cpuMsOf } from '@dsh-confer/testkit'
 import * as fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { findTarget } from '../../../shared/providers/src/address.ts'
 import { conclusionIn } from '../src/discussion/agreement.ts'
 import { adviceIn } from '../src/discussion/message-writer.ts'
 import { localSigns } from '../src/screening/classify.ts'
@@ -49,15 +48,6 @@ test('advice is never more than the reply, whatever markup that mixes', () => {
   fc.assert(property, SEEDED)
 })
 
-test('an address is refused, or is plain http with nowhere to hold a key', () => {
-  const rest = mixOf('localhost', '/', '\\', ':', '@', '?', '#', '.', '[', '80', ' ', '/messages', '中')
-  const property = fc.property(fc.constantFrom('http://', 'https://localhost/', 'ftp://', ''), rest, (...parts) => {
-    const { value = { address: 'http://localhost' } } = findTarget({ provider: 'custom', baseURL: parts.join('') })
-    expect(value.address).toMatch(/^https?:\/\/[^/@?#]+(\/[^?#]*)?$/)
-  })
-  fc.assert(property, SEEDED)
-})
-
 test.each([' ', '1', '/', '`', '*', '<tool_call>', '<invoke name="a">', '\u0301\u0323'])(
   'an endless run of %j is read quickly',
   (unit) => {
@@ -68,7 +58,6 @@ test.each([' ', '1', '/', '`', '*', '<tool_call>', '<invoke name="a">', '\u0301\
       localSigns({ question: text })
       mentionsAdvisors(text)
       isRepeated([], [{ source: { kind: 'user' }, content: [{ type: 'text', text }] }])
-      findTarget({ provider: 'custom', baseURL: `http://localhost/${text}` })
     })
     expect(ms).toBeLessThan(1000)
   },

@@ -1,9 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { KNOWN_SESSION_EVENT_TYPES } from '@deepseek-ai/dsh-session'
+import { chatEvents, json, KEY, serve, streams } from '@dsh-confer/testkit/provider'
 import { describe, expect, test } from 'vitest'
-import { json, KEY, serve, streams } from '../../../shared/providers/tests/fixture.ts'
-import { chatEvents } from '../../../shared/providers/tests/wire.ts'
 import { Config } from '../src/index.ts'
 import { advisor, solo, startGroup } from './group.ts'
 

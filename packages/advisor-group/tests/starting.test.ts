@@ -1,5 +1,5 @@
+import { json, serve } from '@dsh-confer/testkit/provider'
 import { describe, expect, test } from 'vitest'
-import { json, serve } from '../../../shared/providers/tests/fixture.ts'
 import { call, PRIMARY_ANSWER, QUESTION, solo, startGroup } from './group.ts'
 
 const ROUTINE = 'How do I rename a file?'

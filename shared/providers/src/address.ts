@@ -6,7 +6,7 @@ import type { Preset, ProviderEntry, Target } from './types.ts'
 const WORKSPACE = '{WorkspaceId}'
 
 /** People paste the whole URL of a request as often as its base. */
-const REQUEST_PATH = /\/(chat\/completions|messages)$/
+const REQUEST_PATH = /\/(chat\/completions|responses|messages|models)$/
 
 export type AddressFields = Pick<ProviderEntry, 'provider' | 'baseURL' | 'protocol' | 'authMode'>
 
@@ -15,20 +15,29 @@ export function findTarget(entry: AddressFields): Outcome<Target> {
   const named = findPreset(entry.provider)
   const baseURL = entry.baseURL?.trim() || named?.baseURL
   if (!baseURL) {
-    return failed(
-      'unavailable',
-      `"${entry.provider}" is not a preset, so it needs a baseURL. To use a model of the host, name one of its routes and set no key.`,
-    )
+    return failed('unavailable', {
+      en: `"${entry.provider}" is not a preset, so it needs a Base URL. To use a model of DSH, choose its provider and set no key.`,
+      zh: `“${entry.provider}”不是预设，需要填写接口地址。若要使用 DSH 的模型，请选择其提供方并且不填密钥。`,
+    })
   }
   if (baseURL.includes(WORKSPACE)) {
-    return failed('unavailable', `Set baseURL to ${named?.baseURL ?? 'the address'} with your own id for ${WORKSPACE}.`)
+    return failed('unavailable', {
+      en: `Set the Base URL to ${named?.baseURL ?? WORKSPACE}, with your own id for ${WORKSPACE}.`,
+      zh: `请将接口地址设为 ${named?.baseURL ?? WORKSPACE}，并把 ${WORKSPACE} 换成你的业务空间 ID。`,
+    })
   }
   const url = URL.parse(baseURL)
   if (!url || !['http:', 'https:'].includes(url.protocol)) {
-    return failed('unavailable', 'baseURL must be a whole address that starts with https:// or http://.')
+    return failed('unavailable', {
+      en: 'The Base URL must be a whole address that starts with https:// or http://.',
+      zh: '接口地址必须是以 https:// 或 http:// 开头的完整地址。',
+    })
   }
   if (url.username || url.password || url.search || url.hash) {
-    return failed('unavailable', 'baseURL must hold no password, query or fragment. Put a key in apiKey or apiKeyEnv.')
+    return failed('unavailable', {
+      en: 'The Base URL must hold no password, query or fragment. A key goes in API key.',
+      zh: '接口地址不能包含密码、查询参数或片段。密钥请填在“API 密钥”中。',
+    })
   }
   const address = url.origin + url.pathname.replace(/(?<!\/)\/+$/, '').replace(REQUEST_PATH, '')
   const preset = named ?? PRESETS.find((candidate) => candidate.baseURL === address)
@@ -61,11 +70,11 @@ export function isLoopback(address: string): boolean {
 export function refuseProbe(address: string): Failed | undefined {
   if (isLoopback(address)) return undefined
   const { protocol, hostname } = new URL(address)
-  if (hostname.startsWith('[') || isIP(hostname)) {
-    return failed('unavailable', 'Only a host name or a loopback address can be tested, not another IP address.')
-  }
-  if (protocol !== 'https:') return failed('unavailable', 'Only https or a loopback address can be tested.')
-  return undefined
+  if (protocol === 'https:' && !hostname.startsWith('[') && !isIP(hostname)) return undefined
+  return failed('unavailable', {
+    en: 'Only https with a host name, or a loopback address, can be tested.',
+    zh: '只能测试使用域名的 https 地址或本机地址。',
+  })
 }
 
 /** The base to which a protocol adds its request paths. */

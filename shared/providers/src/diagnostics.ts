@@ -9,7 +9,6 @@ import type { ProviderEntry } from './types.ts'
 
 const LIST_TIMEOUT_MS = 15_000
 const CALL_TIMEOUT_MS = 60_000
-const TEST_TOKENS = 16
 
 const text = (limit: number) => v.optional(v.pipe(v.string(), v.maxLength(limit)))
 
@@ -24,6 +23,10 @@ export const Probe = v.object({
   authMode: v.optional(v.picklist(['x-api-key', 'bearer'])),
   apiKey: text(8192),
   apiKeyEnv: text(200),
+  thinking: v.optional(v.picklist(['enabled', 'disabled'])),
+  reasoningEffort: v.optional(v.picklist(['off', 'low', 'high', 'max'])),
+  temperature: v.optional(v.number()),
+  maxTokens: v.optional(v.number()),
 })
 export type Probe = v.InferOutput<typeof Probe>
 
@@ -46,8 +49,8 @@ export async function listModels(probe: Probe, context: ProbeContext): Promise<O
 }
 
 /**
- * With a model, asks it for a few tokens: some servers list their models for any key, and some list none. Without
- * one, only fetches the list. Never rejects.
+ * With a model, asks it for a word, with the settings of a real call: some servers list their models for any key, and
+ * some list none. Without one, only fetches the list. Never rejects.
  */
 export async function testConnection(
   probe: Probe,
@@ -66,12 +69,16 @@ export async function testConnection(
     purpose: 'connection-test',
     route: route.value,
     prompt: 'Reply with the word OK.',
-    maxTokens: TEST_TOKENS,
+    temperature: entry.value.temperature,
+    maxTokens: entry.value.maxTokens,
     timeoutMs: CALL_TIMEOUT_MS,
     signal,
   })
-  // A model that spent those tokens on thinking has still been reached.
-  const reached = reply.ok || reply.failure.cause === 'truncated' || reply.usage.outputTokens > 0
+  // A model that was still thinking at its cap or our deadline has been reached.
+  const reached =
+    reply.ok ||
+    reply.failure.cause === 'truncated' ||
+    (reply.failure.cause === 'timeout' && reply.reasoning + reply.text !== '')
   return reached ? succeeded({ modelCount, answered: true }) : { ok: false, failure: reply.failure }
 }
 
@@ -107,7 +114,10 @@ function admit({ advisorId, ...probe }: Probe, { runtime, saved }: ProbeContext)
   const isSaved = saved.some((other) => other.apiKeyEnv?.trim() === variable && addressOf(other) === address)
   if (!variable || isSaved || variable === presetVariable(target.value)) return succeeded(entry)
   if (entry.apiKey) return succeeded({ ...entry, apiKeyEnv: undefined })
-  return failed('auth', 'Save the advisor first. A variable is only sent to an address that it was saved with.')
+  return failed('auth', {
+    en: 'Save the advisor first. A variable is only sent to an address that it was saved with.',
+    zh: '请先保存该顾问。环境变量只会发往与它一同保存的地址。',
+  })
 }
 
 function inlineKeyFor(saved: ProviderEntry, provider: string, address: string | undefined): string | undefined {

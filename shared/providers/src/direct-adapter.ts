@@ -7,10 +7,8 @@ import {
   type ReasoningEffortId,
   type StreamChunk,
 } from '@deepseek-ai/dsh-llm'
-import { EFFORTS } from './efforts.ts'
+import type { Served } from './sdk/stream-endpoint.ts'
 import type { Endpoint } from './types.ts'
-
-export const DIRECT_PROVIDER = 'advisor-direct'
 
 /**
  * Serves every direct endpoint as a model of one host route. It lists no models, which keeps it out of the model picker.
@@ -19,7 +17,7 @@ export const DIRECT_PROVIDER = 'advisor-direct'
  * address, and its failures carry no status or Retry-After.
  */
 export class DirectAdapter extends LlmAdapter {
-  readonly #models = new Map<string, { endpoint: Endpoint; fallbackSession: string }>()
+  readonly #models = new Map<string, Served>()
   readonly #names = new Map<string, string>()
 
   /** The model name for exactly these settings. Changed settings get a new name, so work in flight keeps its own. */
@@ -29,7 +27,7 @@ export class DirectAdapter extends LlmAdapter {
     if (known) return known
     const name = `${endpoint.model}#${randomUUID().slice(0, 8)}`
     this.#names.set(identity, name)
-    this.#models.set(name, { endpoint, fallbackSession: randomUUID() })
+    this.#models.set(name, { endpoint, session: randomUUID(), quirks: new Set() })
     return name
   }
 
@@ -38,19 +36,16 @@ export class DirectAdapter extends LlmAdapter {
   }
 
   override async resolveModel(provider: string, model: string): Promise<LlmResolvedModelInfo> {
-    return {
-      provider,
-      id: model,
-      name: this.#find(model).endpoint.model,
-      inputModalities: ['text'],
-      reasoning: { efforts: EFFORTS.map((id) => ({ id: id as ReasoningEffortId, name: id })) },
-    }
+    const { endpoint } = this.#find(model)
+    const { traitsOf } = await import('./sdk/catalogue.ts')
+    const efforts = traitsOf(endpoint).efforts.map((id) => ({ id: id as ReasoningEffortId, name: id }))
+    const reasoning = efforts.length > 0 && { reasoning: { efforts } }
+    return { provider, id: model, name: endpoint.model, inputModalities: ['text'], ...reasoning }
   }
 
   async *stream(options: GenerateOptions): AsyncIterable<StreamChunk> {
-    const { endpoint, fallbackSession } = this.#find(options.model)
     const { streamEndpoint } = await import('./sdk/stream-endpoint.ts')
-    yield* streamEndpoint(endpoint, options, options.sessionId ?? fallbackSession)
+    yield* streamEndpoint(this.#find(options.model), options)
   }
 
   #find(model: string) {

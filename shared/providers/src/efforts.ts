@@ -1,14 +1,12 @@
-import type { Effort, ProviderEntry, Thinking } from './types.ts'
+import type { ProviderEntry, Thinking } from './types.ts'
 
-export const EFFORTS: readonly Effort[] = ['off', 'low', 'high', 'max']
-
-/** For each wish, the host's effort ids from the nearest to the farthest. */
+/** For each wish, a model's effort ids from the nearest to the farthest. */
 const NEAREST: Record<Thinking, string[]> = {
-  off: ['off', 'none', 'minimal', 'low', 'medium', 'high'],
-  low: ['low', 'minimal', 'medium', 'high', 'xhigh', 'max'],
-  on: ['high', 'medium', 'low', 'xhigh', 'max', 'minimal'],
-  high: ['high', 'medium', 'xhigh', 'max', 'low', 'minimal'],
-  max: ['max', 'xhigh', 'high', 'medium', 'low', 'minimal'],
+  off: ['off', 'none', 'minimal', 'low', 'medium', 'high', 'on'],
+  low: ['low', 'minimal', 'medium', 'high', 'xhigh', 'max', 'on'],
+  on: ['on', 'high', 'medium', 'low', 'xhigh', 'max', 'minimal'],
+  high: ['high', 'medium', 'xhigh', 'max', 'low', 'minimal', 'on'],
+  max: ['max', 'xhigh', 'high', 'medium', 'low', 'minimal', 'on'],
 }
 
 /** An entry's two thinking settings as one. Either of them turns thinking off. */
@@ -18,7 +16,7 @@ export function wantedThinking(entry: Pick<ProviderEntry, 'thinking' | 'reasonin
   return entry.thinking === 'enabled' ? 'on' : undefined
 }
 
-/** The effort to ask of a host model, which fails the call on one that it does not list. */
+/** The effort to ask of a model. The host fails the call on one that it does not list. */
 export function nearestEffort(
   wanted: Thinking | undefined,
   reasoning: { efforts: readonly { id: string }[]; defaultEffort?: string } | undefined,

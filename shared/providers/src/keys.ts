@@ -61,31 +61,45 @@ export function hasOwnKey(entry: KeyFields): boolean {
   return Boolean(inlineKey(entry) ?? storedRef(entry))
 }
 
-export function checkKey(raw: string, source: string): Outcome<string> {
+export function checkKey(raw: string, variable?: string): Outcome<string> {
   const key = raw.trim()
   if (HEADER_SAFE.test(key)) return succeeded(key)
-  return failed('auth', `${source} is not a key: it must be at most 8,192 ASCII characters, without spaces.`)
+  return failed('auth', {
+    en: `${variable ?? 'The API key'} must be at most 8,192 ASCII characters, without spaces.`,
+    zh: `${variable ?? 'API 密钥'}最多为 8,192 个 ASCII 字符，且不能含空格。`,
+  })
 }
 
 /** The advisor's own key, else `apiKeyEnv`, else the preset's variable, which goes only to the preset's own server. */
 export async function resolveKey(ctx: Context, entry: KeyFields, target: Target): Promise<Outcome<string>> {
   const inline = inlineKey(entry)
-  if (inline) return checkKey(inline, 'apiKey')
+  if (inline) return checkKey(inline)
 
   const ref = storedRef(entry)
   const stored = ref && (await resolveCredential(ctx, ref))
-  if (stored) return checkKey(stored, 'The saved key')
+  if (stored) return checkKey(stored)
 
   const variable = entry.apiKeyEnv?.trim() || presetVariable(target)
   if (variable) return readVariable(ctx, variable)
 
-  if (ref) return failed('auth', "The saved key is not in this host's credential store. Enter it again.")
+  if (ref) {
+    return failed('auth', {
+      en: "The saved key is not in DSH's credential store. Enter it again.",
+      zh: 'DSH 的凭据库中没有已保存的密钥，请重新填写。',
+    })
+  }
   if (entry.apiKeyRefs?.[entry.provider]) {
-    return failed('auth', 'The saved key belongs to another address. Enter the key for this one, or clear it.')
+    return failed('auth', {
+      en: 'The saved key belongs to another address. Enter the key for this one, or clear it.',
+      zh: '已保存的密钥属于另一个地址。请填写此地址的密钥，或将其清除。',
+    })
   }
   if (target.preset && !isLoopback(target.address)) {
     const { apiKeyEnv, name } = target.preset
-    return failed('auth', `This is not the address of ${name}. Enter a key, or set apiKeyEnv to ${apiKeyEnv}.`)
+    return failed('auth', {
+      en: `This is not the address of ${name}. Enter a key, or set Key variable to ${apiKeyEnv}.`,
+      zh: `这不是 ${name} 的地址。请填写密钥，或将“密钥环境变量”设为 ${apiKeyEnv}。`,
+    })
   }
   return succeeded('')
 }
@@ -96,15 +110,21 @@ export function presetVariable({ preset, address }: Target): string | undefined 
 
 export function checkVariable(name: string): Outcome<string> {
   if (VARIABLE_NAME.test(name) && !isKeyRef(name)) return succeeded(name)
-  return failed('auth', 'apiKeyEnv must be the name of a variable, such as MY_GATEWAY_KEY, and not a key.')
+  return failed('auth', {
+    en: 'Key variable must be the name of a variable, such as MY_GATEWAY_KEY, and not a key.',
+    zh: '“密钥环境变量”应填变量名（如 MY_GATEWAY_KEY），而不是密钥。',
+  })
 }
 
 async function readVariable(ctx: Context, name: string): Promise<Outcome<string>> {
   const checked = checkVariable(name)
   if (!checked.ok) return checked
   const value = await resolveCredential(ctx, name)
-  if (value) return checkKey(value, name)
   // Some keys pass for a variable's name, and people paste them here.
-  const shown = name === name.toUpperCase() ? name : 'The variable that apiKeyEnv names'
-  return failed('auth', `${shown} is not set. Set it before the host starts, or enter a key in settings.`)
+  const shown = name === name.toUpperCase() ? name : undefined
+  if (value) return checkKey(value, shown)
+  return failed('auth', {
+    en: `${shown ?? 'The key variable'} is not set. Set it before DSH starts, or enter a key in settings.`,
+    zh: `${shown ?? '密钥环境变量'}未设置。请在启动 DSH 前设置，或在设置中填写密钥。`,
+  })
 }

@@ -14,7 +14,7 @@ const ZHIPU: Account = { ...BEARER, apiKeyEnv: 'ZHIPU_API_KEY', dialect: 'zhipu'
 const SILICONFLOW: Account = { ...BEARER, apiKeyEnv: 'SILICONFLOW_API_KEY', dialect: 'siliconflow' }
 const AIHUBMIX: Account = { apiKeyEnv: 'AIHUBMIX_API_KEY', responses: true, modelsPath: '/v1/models' }
 const OPENROUTER: Account = { ...BEARER, apiKeyEnv: 'OPENROUTER_API_KEY', dialect: 'openrouter' }
-const OPENCODE: Account = { apiKeyEnv: 'OPENCODE_GO_API_KEY', sessionHeader: 'x-opencode-session' }
+const OPENCODE: Account = { apiKeyEnv: 'OPENCODE_GO_API_KEY', dialect: 'opencode', sessionHeader: 'x-opencode-session' }
 
 /** A provider's OpenAI-style API. The key's header and the list's path are for its Anthropic-style one. */
 function chat(id: string, name: string, baseURL: string, account: Account): Preset {
@@ -53,7 +53,7 @@ export const PRESETS: readonly Preset[] = [
   chat('siliconflow', 'SiliconFlow', 'https://api.siliconflow.cn/v1', SILICONFLOW),
   messages('siliconflow-anthropic', 'SiliconFlow', 'https://api.siliconflow.cn/v1', { ...SILICONFLOW, modelsPath: '/v1/models' }),
   chat('aihubmix', 'AIHubMix', 'https://aihubmix.com/v1', AIHUBMIX),
-  messages('aihubmix-anthropic', 'AIHubMix', 'https://aihubmix.com', { ...AIHUBMIX, responses: undefined }),
+  messages('aihubmix-anthropic', 'AIHubMix', 'https://aihubmix.com', AIHUBMIX),
   chat('openrouter', 'OpenRouter', 'https://openrouter.ai/api/v1', OPENROUTER),
   messages('openrouter-anthropic', 'OpenRouter', 'https://openrouter.ai/api', { ...OPENROUTER, modelsPath: '/api/v1/models' }),
   chat('opencode-go', 'OpenCode Go', 'https://opencode.ai/zen/go/v1', OPENCODE),

@@ -1,5 +1,5 @@
 import { storeCredential } from '@dsh-confer/core/host'
-import { failed, succeeded, type Failed, type Outcome } from '@dsh-confer/core/outcome'
+import { explain, failed, succeeded, type Failed, type Outcome } from '@dsh-confer/core/outcome'
 import type { Runtime } from '@dsh-confer/core/plugin'
 import { addressOf, findTarget } from './address.ts'
 import { checkKey, checkVariable, hasOwnKey, inlineKeys, isKeyRef, isKeyRefFor, newKeyRef } from './keys.ts'
@@ -41,7 +41,10 @@ export async function saveAdvisors<T extends ProviderEntry, R>(
     try {
       for (const [ref, key] of added) await storeCredential(runtime.ctx, ref, key)
     } catch {
-      return failed('store', "The host's credential store did not take the key. Use apiKeyEnv instead.")
+      return failed('store', {
+        en: "DSH's credential store did not take the key. Use Key variable instead.",
+        zh: 'DSH 的凭据库未能保存密钥，请改用“密钥环境变量”。',
+      })
     }
     const written = await write(advisors)
     unused = [...refsOf(saved)].filter((ref) => !kept.has(ref))
@@ -92,11 +95,13 @@ function refuseDraft(draft: ProviderEntry): Failed | undefined {
   const [key, variable] = [draft.apiKey?.trim(), draft.apiKeyEnv?.trim()]
   const checks = [
     (key || draft.baseURL?.trim()) && findTarget(draft),
-    key && checkKey(key, 'apiKey'),
+    key && checkKey(key),
     variable && checkVariable(variable),
   ]
   for (const check of checks) {
-    if (check && !check.ok) return failed(check.failure.cause, `Advisor "${draft.id}": ${check.failure.message}`)
+    if (!check || check.ok) continue
+    const { en, zh } = explain(check.failure)
+    return failed(check.failure.cause, { en: `Advisor "${draft.id}": ${en}`, zh: `顾问“${draft.id}”：${zh}` })
   }
   return undefined
 }

@@ -1,9 +1,10 @@
 export type Protocol = 'openai' | 'anthropic' | 'gemini'
 export type AuthMode = 'x-api-key' | 'bearer'
-export type Effort = 'off' | 'low' | 'high' | 'max'
 
-/** `on` asks for thinking and leaves its strength to the provider. */
-export type Thinking = Effort | 'on'
+/** What an advisor may ask for. `on` asks for thinking and leaves its strength to the provider. */
+export type Thinking = 'off' | 'on' | 'low' | 'high' | 'max'
+/** What a model may offer. */
+export type Effort = Thinking | 'minimal' | 'medium' | 'xhigh'
 
 /** The part of an advisor's settings that says how to reach its model. A blank string counts as unset. */
 export interface ProviderEntry {
@@ -24,13 +25,13 @@ export interface ProviderEntry {
   /** Write-only: forget the key of this provider. */
   clearApiKey?: boolean
   thinking?: 'enabled' | 'disabled'
-  reasoningEffort?: Effort
+  reasoningEffort?: Exclude<Thinking, 'on'>
   temperature?: number
   maxTokens?: number
 }
 
 /** Whose request options an endpoint takes. */
-export type Dialect = 'openai' | 'deepseek' | 'kimi' | 'zhipu' | 'bailian' | 'siliconflow' | 'openrouter'
+export type Dialect = 'openai' | 'deepseek' | 'kimi' | 'zhipu' | 'bailian' | 'siliconflow' | 'openrouter' | 'opencode'
 
 export interface Preset {
   id: string
@@ -64,7 +65,4 @@ export interface Endpoint extends Target {
   /** Empty for a server that takes none. */
   key: string
   model: string
-  thinking: Thinking | undefined
-  temperature: number | undefined
-  maxTokens: number | undefined
 }

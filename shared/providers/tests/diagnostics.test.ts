@@ -1,9 +1,10 @@
+import { chatEvents, json, KEY, serve, streams } from '@dsh-confer/testkit/provider'
+import * as v from 'valibot'
 import { afterEach, expect, test, vi } from 'vitest'
 import { findTarget, refuseProbe } from '../src/address.ts'
-import { listModels, saveAdvisors, testConnection } from '../src/index.ts'
+import { listModels, Probe, saveAdvisors, testConnection } from '../src/index.ts'
 import { listRequest } from '../src/sdk/fetch-models.ts'
-import { advisor, json, KEY, serve, startHost, streams } from './fixture.ts'
-import { chatEvents } from './wire.ts'
+import { advisor, startHost } from './fixture.ts'
 
 afterEach(() => vi.unstubAllEnvs())
 
@@ -71,8 +72,8 @@ test("lists Gemini's chat models, with the key in a header", async () => {
 })
 
 test('a compatible preset lists its models at its OpenAI-style sibling', () => {
-  expect(listRequest(findTarget({ provider: 'zhipu-anthropic' }).value, KEY)).toEqual({
-    url: 'https://open.bigmodel.cn/api/paas/v4/models',
+  expect(listRequest(findTarget({ provider: 'zhipu-anthropic' }).value, KEY)).toMatchObject({
+    url: new URL('https://open.bigmodel.cn/api/paas/v4/models'),
     headers: { authorization: `Bearer ${KEY}` },
   })
 })
@@ -87,16 +88,22 @@ test('a host route is listed and tested through the host', async () => {
 })
 
 test.each([
-  [json({ error: `Bad key ${KEY}` }, 401), 'auth', 'HTTP 401'],
-  [json({ hello: 'world' }), 'unreadable', 'not a list of models'],
-  [(response) => response.end('<html>'), 'unreadable', 'not a list of models'],
-  [json({}, 302, { location: '/elsewhere' }), 'error', 'redirects are not followed'],
-])('names why a list failed %#', async (reply, cause, message) => {
+  [json({ error: { message: `Bad key ${KEY}`, type: 'auth' } }, 401), 'auth', '(HTTP 401: Bad key [key])'],
+  [json({ code: 20015, data: null }, 401), 'auth', '(HTTP 401)'],
+  [json({ code: '1001', msg: 'No token', success: false }), 'auth', '(No token)'],
+  [json({ error: 'Unexpected endpoint or method. (GET /models)' }), 'address', '/v1'],
+  [(response) => response.end('<html>'), 'address', '/v1'],
+  [json({}, 302, { location: '/elsewhere' }), 'address', 'HTTP 302'],
+])('names why a list failed, in both languages %#', async (reply, cause, message) => {
   const server = await serve(reply)
   const probe = { provider: 'custom', baseURL: server.url, apiKey: KEY }
   const { failure } = await listModels(probe, { ...(await startHost()), saved: [] })
-  expect(failure).toEqual({ cause, message: expect.stringContaining(message) })
-  expect(failure.message).not.toContain(KEY)
+  expect(failure).toEqual({
+    cause,
+    message: expect.stringContaining(message),
+    zh: expect.stringMatching(/^\p{sc=Han}/u),
+  })
+  expect(failure.message + failure.zh).not.toMatch(new RegExp(`${KEY}|[{<]`))
   expect(server.requests).toHaveLength(1)
 })
 
@@ -107,7 +114,35 @@ test('the test asks the model, whatever the list says', async () => {
 
   expect((await testConnection(advisor({ baseURL: publicList.url }), context)).failure.cause).toBe('auth')
   expect((await testConnection(advisor({ baseURL: noList.url }), context)).value).toEqual({ answered: true })
-  expect(noList.requests[1].body.max_tokens).toBe(16)
+})
+
+test('the test sends what a real call sends', async () => {
+  const server = await serve(LIST, streams(chatEvents()))
+  const host = await startHost()
+  const settings = { provider: 'deepseek', reasoningEffort: 'max', temperature: 0.2, maxTokens: 900 }
+  const entry = advisor({ ...settings, baseURL: server.url })
+  await testConnection(v.parse(Probe, entry), { ...host, saved: [] })
+  await host.call(entry)
+
+  const [, tested, real] = server.requests.map(({ body }) => ({ ...body, messages: undefined }))
+  expect(tested).toEqual(real)
+  expect(tested).toMatchObject({ reasoning_effort: 'max', temperature: 0.2, max_tokens: 900 })
+})
+
+const page = (id, more) => json({ data: [{ id }], has_more: more })
+const geminiPage = (id, nextPageToken) => json({ models: [{ name: `models/${id}` }], nextPageToken })
+
+test.each([
+  ['anthropic', [page('a', true), page('b', false)], '/v1/models?limit=1000&after_id=a'],
+  ['openai', [page('a', true), page('b', false)], '/models?after=a'],
+  ['gemini', [geminiPage('a', 'p2'), geminiPage('b')], '/v1beta/models?pageSize=1000&pageToken=p2'],
+  ['openai', [page('a', true), json([{ id: 'b' }])], '/models?after=a'],
+  ['openai', [json({ data: [{ id: 'b' }, { id: 'a' }], has_more: true })], '/models?after=a'],
+])('reads every page of a list, once: %s %#', async (protocol, pages, second) => {
+  const server = await serve(...pages)
+  const probe = { provider: 'custom', protocol, baseURL: server.url }
+  expect((await listModels(probe, { ...(await startHost()), saved: [] })).value).toEqual(['a', 'b'])
+  expect(server.requests.slice(1).map(({ url }) => url)).toEqual([second])
 })
 
 test('a custom endpoint with its key in MY_GATEWAY_KEY can be saved, tested and used', async () => {

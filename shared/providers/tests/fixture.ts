@@ -1,42 +1,9 @@
-import { once } from 'node:events'
-import { createServer } from 'node:http'
-import { text } from 'node:stream/consumers'
 import { BlockAssembler, createUserMessage } from '@deepseek-ai/dsh-llm'
+import { callModel } from '@dsh-confer/core/calls'
 import { Runtime } from '@dsh-confer/core/plugin'
 import { startServices } from '@dsh-confer/testkit'
 import { onTestFinished } from 'vitest'
 import { Router } from '../src/index.ts'
-
-export const KEY = 'planted-advisor-key'
-
-export function writeEvents(response, events) {
-  if (!response.headersSent) response.writeHead(200, { 'content-type': 'text/event-stream' })
-  const body = events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('')
-  return new Promise((resolve) => response.write(body, resolve))
-}
-
-export const streams = (events) => (response) => writeEvents(response, events).then(() => response.end())
-
-export function json(body, status = 200, headers = {}) {
-  return (response) =>
-    response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body))
-}
-
-/** A loopback provider that gives these replies in turn, and the last one ever after. */
-export async function serve(...replies) {
-  const requests = []
-  const server = createServer(async (request, response) => {
-    const body = await text(request)
-    requests.push({ url: request.url, headers: request.headers, body: body && JSON.parse(body) })
-    await (replies[requests.length - 1] ?? replies.at(-1))(response)
-  })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => {
-    server.closeAllConnections()
-    server.close()
-  })
-  return { url: `http://127.0.0.1:${server.address().port}`, requests }
-}
 
 /** Real host services with a router mounted as a plugin would mount it. */
 export async function startHost(options = {}) {
@@ -66,7 +33,20 @@ export async function startHost(options = {}) {
     return reply
   }
 
-  return { ...parts, services, plugin, route, stream, ask: async (entry) => stream(await route(entry)) }
+  const limitsOf = ({ temperature, maxTokens }) => ({ temperature, maxTokens })
+  /** One request, straight to the adapter. */
+  const ask = async (entry) => stream({ ...(await route(entry)), ...limitsOf(entry) })
+  /** A side call, with all that core repeats. */
+  const call = async (entry) =>
+    callModel(parts.runtime, {
+      purpose: 'advisor',
+      route: await route(entry),
+      prompt: 'How?',
+      timeoutMs: 50_000,
+      ...limitsOf(entry),
+    })
+
+  return { ...parts, services, plugin, route, stream, ask, call }
 }
 
 export function advisor(fields) {

@@ -1,8 +1,19 @@
 import { callModel, runChild } from '@dsh-confer/core/calls'
 import { until } from '@dsh-confer/testkit'
+import {
+  chatEvents,
+  firstHalf,
+  geminiEvents,
+  json,
+  KEY,
+  messagesEvents,
+  responsesEvents,
+  serve,
+  streams,
+  writeEvents,
+} from '@dsh-confer/testkit/provider'
 import { afterEach, describe, expect, test, vi } from 'vitest'
-import { json, KEY, serve, startHost, streams, writeEvents } from './fixture.ts'
-import { chatEvents, firstHalf, geminiEvents, messagesEvents, responsesEvents } from './wire.ts'
+import { startHost } from './fixture.ts'
 
 afterEach(() => vi.unstubAllEnvs())
 
@@ -194,18 +205,16 @@ describe.each(PROTOCOLS)('$name', ({ entry: fields, events, path, auth, unconfig
     expect(await callModel(runtime, call)).toMatchObject({ ok: false, text: 'Use ', failure: { cause: 'cut' } })
   })
 
-  test('fails on a web page served with status 200', async () => {
-    const { ask, entry } = await start((response) => response.end('<html>Sign in</html>'))
-    expect((await ask(entry)).finish.failure).toMatchObject({ code: 'EMPTY_RESPONSE' })
+  test('takes a web page served with status 200 for a wrong address, and asks once', async () => {
+    const { call, server, entry } = await start((response) => response.end('<html>Sign in</html>'))
+    expect((await call(entry)).failure).toMatchObject({ cause: 'address', message: expect.not.stringContaining('<') })
+    expect(server.requests).toHaveLength(1)
   })
 
   test('follows no redirect', async () => {
     const elsewhere = await serve(streams(events()))
     const { ask, entry } = await start(json({}, 307, { location: elsewhere.url }))
-    expect((await ask(entry)).finish.failure).toMatchObject({
-      status: 307,
-      message: expect.stringContaining('redirect'),
-    })
+    expect((await ask(entry)).finish.failure).toMatchObject({ code: 'WRONG_ADDRESS', status: 307 })
     expect(elsewhere.requests).toEqual([])
   })
 
@@ -238,46 +247,6 @@ describe.each(PROTOCOLS)('$name', ({ entry: fields, events, path, auth, unconfig
     expect((await ask({ ...entry, apiKey: undefined })).finish).toEqual({ kind: 'stop' })
     expect(JSON.stringify(server.requests)).not.toContain(KEY)
   })
-})
-
-test.each([
-  [json({ error: { message: 'Insufficient Balance' } }, 402), { code: 'QUOTA', status: 402 }],
-  [json({ error: { message: "This model's maximum context length is 8" } }, 400), { code: 'CONTEXT_WINDOW_EXCEEDED' }],
-  [(response) => response.writeHead(502).end('x'.repeat(5000)), { code: 'SERVER', message: 'x'.repeat(400) }],
-  [streams([{ error: { code: 429, message: 'Busy upstream' } }]), { code: 'RATE_LIMIT', message: 'Busy upstream' }],
-  [streams([{ choices: [{ delta: {}, finish_reason: 'stop' }] }]), { code: 'EMPTY_RESPONSE' }],
-  [streams([{ choices: [{ delta: {}, finish_reason: 'content_filter' }] }]), { code: 'CONTENT_FILTER' }],
-  [(response) => response.destroy(), { code: 'TRANSPORT' }],
-])('names the cause of failure %#', async (reply, failure) => {
-  const { ask } = await startHost()
-  const { finish } = await ask({ baseURL: (await serve(reply)).url })
-  expect(finish).toMatchObject({ kind: 'error', failure })
-})
-
-test.each([
-  ['eos', { kind: 'stop' }],
-  ['length', { kind: 'max-tokens' }],
-  ['insufficient_system_resource', { kind: 'error', failure: { code: 'STREAM_CLOSED' } }],
-])('reads the finish reason %s', async (reason, finish) => {
-  const server = await serve(streams([{ choices: [{ delta: { content: 'Yes' }, finish_reason: reason }] }]))
-  const { ask } = await startHost()
-  expect((await ask({ baseURL: server.url })).finish).toMatchObject(finish)
-})
-
-test('a model that spends its cap on thinking is asked again without it', async () => {
-  const spent = [{ choices: [{ delta: { reasoning_content: 'Hmm' }, finish_reason: 'length' }] }]
-  const server = await serve(streams(spent), streams(chatEvents()))
-  const { runtime, route } = await startHost()
-  const entry = { provider: 'deepseek', baseURL: server.url, reasoningEffort: 'max' }
-  const result = await callModel(runtime, {
-    purpose: 'advisor',
-    route: await route(entry),
-    prompt: '?',
-    timeoutMs: 50_000,
-  })
-
-  expect(result.text).toBe('Use a lock.')
-  expect(server.requests.map(({ body }) => body.thinking.type)).toEqual(['enabled', 'disabled'])
 })
 
 test('reads the messages of DSH 0.2', async () => {

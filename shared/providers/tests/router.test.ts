@@ -1,10 +1,12 @@
 import { listHostModels } from '@dsh-confer/core/host'
+import { cpuMsOf } from '@dsh-confer/testkit'
+import { chatEvents, KEY, messagesEvents, serve, streams } from '@dsh-confer/testkit/provider'
+import * as fc from 'fast-check'
 import { afterEach, expect, test, vi } from 'vitest'
 import { apiRoot, findTarget } from '../src/address.ts'
-import { DIRECT_PROVIDER, PRESETS } from '../src/index.ts'
+import { isDirectProvider, PRESETS, Router } from '../src/index.ts'
 import { resolveKey } from '../src/keys.ts'
-import { advisor, KEY, serve, startHost, streams } from './fixture.ts'
-import { chatEvents, messagesEvents } from './wire.ts'
+import { advisor, startHost } from './fixture.ts'
 
 afterEach(() => vi.unstubAllEnvs())
 
@@ -19,12 +21,12 @@ test.each([
 ])('a host route gets an effort that its model has: %o', async (entry, reasoningEffort) => {
   const { route, services } = await startHost()
   expect(await route(entry)).toEqual({ provider: entry.provider, model: entry.model, reasoningEffort })
-  expect(services.ctx.llm.listProviders().map(({ id }) => id)).not.toContain(DIRECT_PROVIDER)
+  expect(services.ctx.llm.listProviders().filter(({ id }) => isDirectProvider(id))).toEqual([])
 })
 
 test.each([
   [{ model: ' ' }, 'unavailable', 'has no model'],
-  [{ provider: 'nowhere' }, 'unavailable', 'needs a baseURL'],
+  [{ provider: 'nowhere' }, 'unavailable', 'needs a Base URL'],
   [{ provider: 'scripted', model: 'missing' }, 'unavailable', 'scripted/missing'],
   [{ provider: 'bailian-anthropic' }, 'unavailable', '{WorkspaceId}'],
   [{ baseURL: 'localhost:8080/v1' }, 'unavailable', 'https://'],
@@ -36,8 +38,12 @@ test.each([
   vi.stubEnv('ZHIPU_API_KEY', '')
   const { router } = await startHost()
   const outcome = await router.route(advisor(entry))
-  expect(outcome).toEqual({ ok: false, failure: { cause, message: expect.stringContaining(message) } })
-  expect(outcome.failure.message).not.toContain(KEY)
+  expect(outcome.failure).toEqual({
+    cause,
+    message: expect.stringContaining(message),
+    zh: expect.stringMatching(/\p{sc=Han}/u),
+  })
+  expect(outcome.failure.message + outcome.failure.zh).not.toMatch(new RegExp(`${KEY}|baseURL|apiKey`))
 })
 
 test('a route keeps its address and key when the settings change', async () => {
@@ -53,10 +59,40 @@ test('a route keeps its address and key when the settings change', async () => {
   expect(JSON.stringify(inFlight)).not.toContain(KEY)
 })
 
+test('two advisors on one model keep their own key, effort and limits', async () => {
+  const server = await serve(streams(chatEvents()))
+  const { call } = await startHost()
+  const shared = { baseURL: server.url, apiKey: KEY }
+  await Promise.all([
+    call({ ...shared, reasoningEffort: 'low', temperature: 0.1, maxTokens: 100 }),
+    call({ ...shared, reasoningEffort: 'high', temperature: 0.9 }),
+    call({ ...shared, apiKey: 'another-key' }),
+  ])
+  const sent = server.requests.map(({ headers, body }) =>
+    [headers.authorization, body.reasoning_effort, body.temperature, body.max_tokens].join(),
+  )
+  expect(sent.toSorted()).toEqual(['Bearer another-key,,,', `Bearer ${KEY},high,0.9,`, `Bearer ${KEY},low,0.1,100`])
+})
+
+test('two plugins each serve their own endpoints, and one outlives the other', async () => {
+  const server = await serve(streams(chatEvents()))
+  const { services, plugin, route, stream } = await startHost()
+  let other
+  await services.ctx.plugin({ inject: ['llm'], apply: (ctx) => void (other = new Router(ctx)) })
+  const first = await route({ baseURL: server.url, apiKey: KEY })
+  const { value: second } = await other.route(advisor({ baseURL: server.url, apiKey: 'another-key' }))
+
+  await stream(first)
+  await plugin.dispose()
+  await stream(second)
+  expect(server.requests.map(({ headers }) => headers.authorization)).toEqual([`Bearer ${KEY}`, 'Bearer another-key'])
+  expect(isDirectProvider(second.provider)).toBe(true)
+})
+
 test('direct routes offer no model to pick, and leave with the plugin', async () => {
   const { route, services, plugin } = await startHost()
   const before = await listHostModels(services.ctx)
-  expect((await route({ provider: 'scripted', baseURL: 'http://127.0.0.1:1' })).provider).toBe(DIRECT_PROVIDER)
+  expect((await route({ provider: 'scripted', baseURL: 'http://127.0.0.1:1' })).provider).toBe('advisor-direct')
   expect(await listHostModels(services.ctx)).toEqual(before)
 
   await plugin.dispose()
@@ -88,7 +124,7 @@ test("a preset's variable is for the preset's own server, unless apiKeyEnv names
 
   expect((await keyFor({ provider: 'bailian' })).value).toBe(KEY)
   expect((await keyFor({ provider: 'bailian-anthropic', baseURL: workspace })).value).toBe(KEY)
-  expect((await keyFor(proxy)).failure.message).toContain('set apiKeyEnv to DASHSCOPE_API_KEY')
+  expect((await keyFor(proxy)).failure.message).toContain('set Key variable to DASHSCOPE_API_KEY')
   expect((await keyFor({ ...proxy, apiKeyEnv: 'DASHSCOPE_API_KEY' })).value).toBe(KEY)
 })
 
@@ -105,4 +141,19 @@ test.each([
   [{ provider: 'x', baseURL: 'https://a.example/v1/messages', protocol: 'anthropic' }, 'https://a.example/v1'],
 ])('finds the API root of %o', (entry, root) => {
   expect(apiRoot(findTarget(entry).value)).toBe(root)
+})
+
+test('an address is refused, or is plain http with nowhere to hold a key', () => {
+  const pieces = fc.constantFrom('localhost', '/', '\\', ':', '@', '?', '#', '.', '[', '80', ' ', '/messages', '中')
+  const rest = fc.string({ unit: pieces, maxLength: 30, size: 'max' })
+  const property = fc.property(fc.constantFrom('http://', 'https://localhost/', 'ftp://', ''), rest, (...parts) => {
+    const { value = { address: 'http://localhost' } } = findTarget({ provider: 'custom', baseURL: parts.join('') })
+    expect(value.address).toMatch(/^https?:\/\/[^/@?#]+(\/[^?#]*)?$/)
+  })
+  fc.assert(property, { seed: 5, numRuns: 300 })
+})
+
+test('an address with a long run of slashes is read at once', async () => {
+  const baseURL = `http://localhost/${'/'.repeat(100_000)}x`
+  expect(await cpuMsOf(() => findTarget({ provider: 'custom', baseURL }))).toBeLessThan(1000)
 })

@@ -4,11 +4,12 @@ import z from '@deepseek-ai/schemastery'
 import { startPlugin } from '@dsh-confer/core/plugin'
 import { defineConfig } from '@dsh-confer/core/settings'
 import { until } from '@dsh-confer/testkit'
+import { KEY } from '@dsh-confer/testkit/provider'
 import { expect, test, vi } from 'vitest'
 import { findTarget } from '../src/address.ts'
 import { providerFields, redactEntry, saveAdvisors } from '../src/index.ts'
 import { resolveKey } from '../src/keys.ts'
-import { advisor, KEY, startHost } from './fixture.ts'
+import { advisor, startHost } from './fixture.ts'
 
 const GATEWAY = advisor({ baseURL: 'https://gateway.example/v1' })
 
@@ -131,7 +132,7 @@ test('a refused save changes no key', async () => {
 
 test.each([
   [{ apiKey: 'two words' }, 'without spaces'],
-  [{ apiKey: KEY, baseURL: '' }, 'needs a baseURL'],
+  [{ apiKey: KEY, baseURL: '' }, 'needs a Base URL'],
   [{ apiKeyEnv: KEY }, 'name of a variable'],
   [{ baseURL: `https://gateway.example/v1?key=${KEY}` }, 'no password, query'],
 ])('refuses to save %o', async (fields, message) => {
@@ -144,6 +145,6 @@ test('without a credential store, nothing is written', async () => {
   const write = vi.fn()
   const runtime = { ctx: { get: () => undefined }, warn: vi.fn() }
   const outcome = await saveAdvisors(runtime, { drafts: [{ ...GATEWAY, apiKey: KEY }], saved: [] }, write)
-  expect(outcome.failure).toEqual({ cause: 'store', message: expect.stringContaining('apiKeyEnv') })
+  expect(outcome.failure).toMatchObject({ cause: 'store', message: expect.stringContaining('Key variable') })
   expect(write).not.toHaveBeenCalled()
 })

@@ -1,7 +1,7 @@
 import { listHostModels } from '@dsh-confer/core/host'
 import { explain, type Outcome } from '@dsh-confer/core/outcome'
 import { NO_INPUT, RouteError, valueOrRefuse } from '@dsh-confer/core/web'
-import { DIRECT_PROVIDER, listModels, PRESETS, Probe, testConnection } from '@dsh-confer/providers'
+import { isDirectProvider, listModels, PRESETS, Probe, testConnection } from '@dsh-confer/providers'
 import * as v from 'valibot'
 import { starterPanel } from '../config/starter-panel.ts'
 import type { Plugin } from '../plugin.ts'
@@ -42,7 +42,7 @@ function probed<T>(outcome: Outcome<T>): T {
 }
 
 function providersView({ runtime }: Plugin): ProvidersView {
-  const routes = runtime.ctx.llm.listProviders().filter(({ id }) => id !== DIRECT_PROVIDER)
+  const routes = runtime.ctx.llm.listProviders().filter(({ id }) => !isDirectProvider(id))
   return {
     providers: routes.map(({ id, name }) => ({ id, name })),
     presets: PRESETS.map(({ id, name, protocol, baseURL, apiKeyEnv }) => ({ id, name, protocol, baseURL, apiKeyEnv })),

@@ -1,80 +1,100 @@
-import type { LanguageModelV4, LanguageModelV4CallOptions } from '@ai-sdk/provider'
-import { guardedFetch } from '@dsh-confer/core/calls'
+import type { JSONObject, LanguageModelV4, LanguageModelV4CallOptions } from '@ai-sdk/provider'
 import { apiRoot } from '../address.ts'
-import type { Endpoint, Thinking } from '../types.ts'
+import type { Effort, Endpoint } from '../types.ts'
+import { isClaude, traitsOf } from './catalogue.ts'
+import type { Quirk } from './quirks.ts'
 import { reasoningDetails } from './reasoning-details.ts'
-import { anthropicThinking, chatThinking, geminiThinking, isClaude, responsesThinking } from './thinking.ts'
+import { budgetThinking, chatThinking, geminiThinking, sdkLevel } from './thinking.ts'
 
 /** The Messages protocol requires a cap, and the SDK's guess for a model that it does not know cuts thinking short. */
 const MESSAGES_DEFAULT_CAP = 16384
+/** Every later Claude takes an effort, and the SDK knows which. */
+const CLAUDE_WITH_BUDGET = /claude-3|(opus|sonnet|haiku)-4(?![.-][6-9]\b)/i
 const WANTS_COMPLETION_CAP = /^(o\d|gpt-[5-9])/i
-const NEEDS_RESPONSES = /^gpt-(5\.[4-9]|[6-9])/i
 
-/** Streamed JSON takes some hundreds of bytes a token, so this is far above the longest answer. */
-const REPLY_MIB = 128
-const fetch = guardedFetch(REPLY_MIB)
+export interface Call {
+  endpoint: Endpoint
+  effort: Effort | undefined
+  cap: number | undefined
+  quirks: ReadonlySet<Quirk>
+  fetch: typeof fetch
+}
 
 interface OpenModel {
   model: LanguageModelV4
-  defaults: Pick<LanguageModelV4CallOptions, 'reasoning' | 'providerOptions' | 'maxOutputTokens'>
+  options: Pick<LanguageModelV4CallOptions, 'reasoning' | 'providerOptions' | 'maxOutputTokens'>
 }
 
-/** Loads one protocol's SDK. Address and key are always passed, even when empty, or it would read the environment. */
-export function openModel(endpoint: Endpoint, thinking: Thinking | undefined): Promise<OpenModel> {
-  if (endpoint.protocol === 'anthropic') return openMessages(endpoint, thinking)
-  if (endpoint.protocol === 'gemini') return openGemini(endpoint, thinking)
-  if (endpoint.preset?.responses && NEEDS_RESPONSES.test(endpoint.model)) return openResponses(endpoint, thinking)
-  return openChat(endpoint, thinking)
+/** Loads one protocol's SDK. */
+export function openModel(call: Call): Promise<OpenModel> {
+  if (call.endpoint.protocol === 'anthropic') return openMessages(call)
+  if (call.endpoint.protocol === 'gemini') return openGemini(call)
+  return traitsOf(call.endpoint).needsResponses || call.quirks.has('responses') ? openResponses(call) : openChat(call)
 }
 
-async function openResponses(endpoint: Endpoint, thinking: Thinking | undefined): Promise<OpenModel> {
+/** Address and key are always passed, even when empty, or the SDK would read the environment. */
+const connection = ({ endpoint, fetch }: Call) => ({ baseURL: apiRoot(endpoint), apiKey: endpoint.key, fetch })
+
+async function openResponses(call: Call): Promise<OpenModel> {
   const { createOpenAI } = await import('@ai-sdk/openai')
-  const provider = createOpenAI({ baseURL: apiRoot(endpoint), apiKey: endpoint.key, fetch })
+  const { endpoint, effort, cap, quirks } = call
+  const reasoningSummary = quirks.has('no-summary') ? null : undefined
+  // As with Chat Completions, the provider keeps no copy. Reasoning comes back encrypted, for the next tool round.
+  const openai = { store: false, reasoningSummary, forceReasoning: effort && true }
   return {
-    model: provider.responses(endpoint.model),
-    // As with Chat Completions, the provider keeps no copy. Reasoning comes back encrypted, for the next tool round.
-    defaults: { ...(thinking && responsesThinking(thinking)), providerOptions: { openai: { store: false } } },
+    model: createOpenAI(connection(call)).responses(endpoint.model),
+    options: { reasoning: effort && sdkLevel(effort, 'medium'), maxOutputTokens: cap, providerOptions: { openai } },
   }
 }
 
-async function openChat(endpoint: Endpoint, thinking: Thinking | undefined): Promise<OpenModel> {
+async function openChat(call: Call): Promise<OpenModel> {
   const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible')
-  const capField = WANTS_COMPLETION_CAP.test(endpoint.model) ? 'max_completion_tokens' : 'max_tokens'
+  const { endpoint, effort, cap, quirks } = call
+  const traits = traitsOf(endpoint)
+  const wantsCompletionCap = quirks.has('completion-cap') || WANTS_COMPLETION_CAP.test(endpoint.model)
+  const replayed = (turn: JSONObject) => {
+    if (quirks.has('no-reasoning-back')) return { ...turn, reasoning_content: undefined, reasoning_details: undefined }
+    const isWanted = turn.tool_calls && (traits.wantsReasoningBack || quirks.has('reasoning-back'))
+    return isWanted ? { reasoning_content: '', ...turn } : turn
+  }
   const provider = createOpenAICompatible({
+    ...connection(call),
     name: 'chat',
-    baseURL: apiRoot(endpoint),
-    apiKey: endpoint.key,
-    fetch,
-    includeUsage: true,
+    includeUsage: !quirks.has('no-stream-options'),
     metadataExtractor: reasoningDetails,
-    transformRequestBody: ({ max_tokens: cap, ...body }) => ({
+    transformRequestBody: (body) => ({
       ...body,
-      [capField]: cap,
-      ...(thinking && chatThinking(endpoint, thinking)),
+      messages: (body.messages as JSONObject[]).map(replayed),
+      [wantsCompletionCap ? 'max_completion_tokens' : 'max_tokens']: cap,
+      ...(effort && chatThinking(traits, effort)),
     }),
   })
-  return { model: provider.chatModel(endpoint.model), defaults: {} }
+  return { model: provider.chatModel(endpoint.model), options: {} }
 }
 
-async function openMessages(endpoint: Endpoint, thinking: Thinking | undefined): Promise<OpenModel> {
+async function openMessages(call: Call): Promise<OpenModel> {
   const { createAnthropic } = await import('@ai-sdk/anthropic')
+  const { endpoint, effort, cap } = call
   const { key, authMode, model } = endpoint
-  const auth = key && authMode === 'bearer' ? { authToken: key } : { apiKey: key }
-  const provider = createAnthropic({ baseURL: apiRoot(endpoint), fetch, ...auth })
-  const { reasoning, providerOptions } = thinking ? anthropicThinking(endpoint, thinking) : {}
+  const bearer = key && authMode === 'bearer' ? { apiKey: undefined, authToken: key } : {}
+  const isAdaptive = isClaude(model) && !CLAUDE_WITH_BUDGET.test(model)
+  const budget = effort && !isAdaptive ? budgetThinking(traitsOf(endpoint), effort, cap) : {}
   return {
-    model: provider.messages(model),
-    defaults: {
-      reasoning,
+    model: createAnthropic({ ...connection(call), ...bearer }).messages(model),
+    options: {
+      reasoning: effort && isAdaptive ? sdkLevel(effort, 'high') : undefined,
       // Tool streaming adds a field that compatible servers may not know.
-      providerOptions: { anthropic: { ...providerOptions?.anthropic, toolStreaming: false } },
-      maxOutputTokens: isClaude(model) ? undefined : MESSAGES_DEFAULT_CAP,
+      providerOptions: { anthropic: { ...budget.providerOptions?.anthropic, toolStreaming: false } },
+      maxOutputTokens: budget.maxOutputTokens ?? cap ?? (isClaude(model) ? undefined : MESSAGES_DEFAULT_CAP),
     },
   }
 }
 
-async function openGemini(endpoint: Endpoint, thinking: Thinking | undefined): Promise<OpenModel> {
+async function openGemini(call: Call): Promise<OpenModel> {
   const { createGoogle } = await import('@ai-sdk/google')
-  const provider = createGoogle({ baseURL: apiRoot(endpoint), apiKey: endpoint.key, fetch })
-  return { model: provider.languageModel(endpoint.model), defaults: thinking ? geminiThinking(endpoint, thinking) : {} }
+  const { endpoint, effort, cap } = call
+  return {
+    model: createGoogle(connection(call)).languageModel(endpoint.model),
+    options: { ...(effort && geminiThinking(endpoint.model, effort)), maxOutputTokens: cap },
+  }
 }

@@ -1,7 +1,7 @@
 import type { LanguageModelV4Message, LanguageModelV4Prompt, SharedV4ProviderMetadata } from '@ai-sdk/provider'
 import type { ContentBlock, GenerateOptions, Message } from '@deepseek-ai/dsh-llm'
 import { toolResultOf } from '@dsh-confer/core/host'
-import { isClaude } from './thinking.ts'
+import { isClaude } from './catalogue.ts'
 
 type AssistantParts = Extract<LanguageModelV4Message, { role: 'assistant' }>['content']
 
@@ -11,8 +11,11 @@ export interface Replay {
   blocks: SharedV4ProviderMetadata[]
 }
 
-/** Converts a host request. It reads the message shapes of both host lines. */
-export function toPrompt({ system, messages, model }: GenerateOptions): LanguageModelV4Prompt {
+/**
+ * Converts a host request, in the message shapes of either host line. `padThinking` is for a server that wants
+ * thinking back with every tool call, even where the model gave none.
+ */
+export function toPrompt({ system, messages, model }: GenerateOptions, padThinking: boolean): LanguageModelV4Prompt {
   const instructions = [system]
   const turns: LanguageModelV4Prompt = []
   const toolNames = new Map<string, string>()
@@ -24,7 +27,7 @@ export function toPrompt({ system, messages, model }: GenerateOptions): Language
       instructions.push(textOf(message.content))
     } else if (message.role === 'assistant') {
       for (const block of message.content) if (block.type === 'tool-call') toolNames.set(block.id, block.name)
-      turns.push(assistantTurn(message, model))
+      turns.push(assistantTurn(message, model, padThinking))
     } else if (result) {
       const { callId: toolCallId, text, isError } = result
       const output = { type: isError ? 'error-text' : 'text', value: text || '(no text)' } as const
@@ -51,7 +54,11 @@ function joinToolTurns(turns: LanguageModelV4Prompt): LanguageModelV4Prompt {
   return joined
 }
 
-function assistantTurn({ content: blocks, source }: Message, model: string): LanguageModelV4Message {
+function assistantTurn(
+  { content: blocks, source }: Message,
+  model: string,
+  padThinking: boolean,
+): LanguageModelV4Message {
   const isOwn = source.kind === 'model' && source.model === model
   const replay = isOwn ? (source.replayState as Replay | undefined) : undefined
   // The SDK drops unsigned thinking, which servers that do not sign it still want back.
@@ -72,6 +79,10 @@ function assistantTurn({ content: blocks, source }: Message, model: string): Lan
         return []
     }
   })
+  const has = (type: string) => content.some((part) => part.type === type)
+  if (padThinking && has('tool-call') && !has('reasoning')) {
+    content.unshift({ type: 'reasoning', text: '', providerOptions: unsigned })
+  }
   return { role: 'assistant', content, providerOptions: replay?.response }
 }
 

@@ -1,14 +1,13 @@
-import type {
-  LanguageModelV4FinishReason,
-  LanguageModelV4StreamPart,
-  LanguageModelV4Usage,
-  SharedV4ProviderMetadata,
-} from '@ai-sdk/provider'
-import type { FinishReason, StreamChunk, TokenUsage, ToolCallBlock } from '@deepseek-ai/dsh-llm'
+import type { LanguageModelV4StreamPart, LanguageModelV4Usage, SharedV4ProviderMetadata } from '@ai-sdk/provider'
+import type { FinishReason, LlmFailure, StreamChunk, TokenUsage, ToolCallBlock } from '@deepseek-ai/dsh-llm'
+import * as v from 'valibot'
 import type { Replay } from './prompt.ts'
 
 /** Compatible servers often pass on the word of the engine behind them. */
 const OTHER_WORDS_FOR_STOP = /^(stop|eos|eos_token|end_turn|stop_sequence|tool_use)$/i
+
+/** Some servers send the usage with every chunk, but only the last has nothing else. */
+const UsageAlone = v.object({ choices: v.strictTuple([]), usage: v.object({}) })
 
 type Prose = 'text' | 'reasoning'
 type Part<Type> = Extract<LanguageModelV4StreamPart, { type: Type }>
@@ -25,13 +24,27 @@ interface Block {
 export class Reply {
   readonly #blocks: Block[] = []
   readonly #open = new Map<string, Block>()
+  readonly #cap: number
+  #endsInUsage = false
+
+  constructor(cap = Infinity) {
+    this.#cap = cap
+  }
 
   get started(): boolean {
     return this.#blocks.length > 0
   }
 
+  get endedEarly(): LlmFailure {
+    return { code: this.started ? 'STREAM_CLOSED' : 'EMPTY_RESPONSE', message: 'no finish reason' }
+  }
+
   *accept(part: LanguageModelV4StreamPart): Iterable<StreamChunk> {
+    if (part.type.endsWith('-delta')) this.#endsInUsage = false
     switch (part.type) {
+      case 'raw':
+        this.#endsInUsage ||= v.is(UsageAlone, part.rawValue)
+        return
       case 'text-start':
       case 'text-delta':
       case 'text-end':
@@ -42,8 +55,6 @@ export class Reply {
         return yield* this.#prose('reasoning', part)
       case 'tool-call':
         return yield* this.#toolCall(part)
-      case 'finish':
-        return yield* this.#finish(part)
     }
   }
 
@@ -53,6 +64,10 @@ export class Reply {
       yield { type: 'block-end', index, block: { type: type as Prose, text } }
     }
     yield { type: 'finish', reason, ...(replayState && { replayState }) }
+  }
+
+  fail(failure: LlmFailure): Iterable<StreamChunk> {
+    return this.end({ kind: 'error', failure })
   }
 
   #add(type: Block['type']): Block {
@@ -91,38 +106,38 @@ export class Reply {
     yield { type: 'block-end', index, block: { type: 'tool-call', id, name: part.toolName, arguments: input } }
   }
 
-  *#finish(part: Part<'finish'>): Iterable<StreamChunk> {
+  /** Some servers send no finish reason. `[DONE]`, or the usage at the end, stands in for it. */
+  *finish(part: Part<'finish'>, saidDone: boolean): Iterable<StreamChunk> {
     yield { type: 'usage', usage: toUsage(part.usage) }
     const details = part.providerMetadata?.openaiCompatible
     const replay = { response: { openaiCompatible: details }, blocks: this.#blocks.map((block) => block.metadata) }
     // The session log takes plain JSON only, and the SDK leaves undefined fields about.
-    yield* this.end(this.#reason(part.finishReason), JSON.parse(JSON.stringify(replay)))
+    yield* this.end(this.#reason(part, saidDone), JSON.parse(JSON.stringify(replay)))
   }
 
-  #reason({ unified, raw }: LanguageModelV4FinishReason): FinishReason {
-    const error = (code: string, message: string): FinishReason => ({ kind: 'error', failure: { code, message } })
-    if (unified === 'length') return { kind: 'max-tokens' }
-    if (unified === 'content-filter') return error('CONTENT_FILTER', `The provider withheld the answer (${raw}).`)
+  #reason({ finishReason: { unified, raw }, usage }: Part<'finish'>, saidDone: boolean): FinishReason {
+    const error = (code: string): FinishReason => ({ kind: 'error', failure: { code, message: `${raw}`.slice(0, 60) } })
     const isWhole = unified === 'stop' || unified === 'tool-calls' || OTHER_WORDS_FOR_STOP.test(raw ?? '')
-    if (!isWhole && !raw) return { kind: 'error', failure: endedEarly(this.started) }
-    if (!isWhole) return error('STREAM_CLOSED', `The provider stopped before the answer ended (${raw?.slice(0, 60)}).`)
+    if (unified === 'length' || (!isWhole && (usage.outputTokens.total ?? 0) >= this.#cap))
+      return { kind: 'max-tokens' }
+    if (unified === 'content-filter') return error('CONTENT_FILTER')
+    if (!isWhole && raw) return error('STREAM_CLOSED')
+    if (!isWhole && !saidDone && !this.#endsInUsage) return { kind: 'error', failure: this.endedEarly }
     if (this.#blocks.some((block) => block.type === 'tool-call')) return { kind: 'tool-calls' }
     if (this.#blocks.some((block) => block.text)) return { kind: 'stop' }
-    return error('EMPTY_RESPONSE', 'The model finished without any text.')
+    return { kind: 'error', failure: { code: 'EMPTY_RESPONSE', message: 'no text' } }
   }
-}
-
-export function endedEarly(started: boolean) {
-  if (started) return { code: 'STREAM_CLOSED', message: 'The stream was cut before the answer ended.' }
-  return { code: 'EMPTY_RESPONSE', message: 'The server replied with no model output. Check baseURL and protocol.' }
 }
 
 /** The host counts cached input apart from the rest. */
-function toUsage({ inputTokens: input, outputTokens: output }: LanguageModelV4Usage): TokenUsage {
+function toUsage({ inputTokens: input, outputTokens: output, raw }: LanguageModelV4Usage): TokenUsage {
+  // Kimi and DeepSeek have fields of their own for it, which the SDK does not read.
+  const unread = input.cacheRead ? 0 : Number(raw?.cached_tokens ?? raw?.prompt_cache_hit_tokens) || 0
+  const cacheReadTokens = input.cacheRead || unread
   return {
-    inputTokens: input.noCache ?? input.total ?? 0,
+    inputTokens: Math.max(0, (input.noCache ?? input.total ?? 0) - unread),
     outputTokens: output.total ?? 0,
-    ...(input.cacheRead ? { cacheReadTokens: input.cacheRead } : {}),
+    ...(cacheReadTokens ? { cacheReadTokens } : {}),
     ...(input.cacheWrite ? { cacheWriteTokens: input.cacheWrite } : {}),
     ...(output.reasoning ? { reasoningTokens: output.reasoning } : {}),
   }

@@ -1,35 +1,45 @@
+import { InvalidResponseDataError } from '@ai-sdk/provider'
 import { attributionHeaders, type GenerateOptions, type StreamChunk } from '@deepseek-ai/dsh-llm'
-import { EFFORTS } from '../efforts.ts'
-import type { Endpoint } from '../types.ts'
-import { toFailure } from './failure.ts'
-import { openModel } from './open-model.ts'
+import type { Effort, Endpoint } from '../types.ts'
+import { traitsOf } from './catalogue.ts'
+import { serverFailure, toFailure } from './failure.ts'
+import { openModel, type Call } from './open-model.ts'
 import { toPrompt } from './prompt.ts'
-import { endedEarly, Reply } from './reply.ts'
+import { quirkIn, type Quirk } from './quirks.ts'
+import { Reply } from './reply.ts'
+import { Transport } from './transport.ts'
 
-/** Makes one request. It never throws or retries: every stream ends in one `finish` chunk. */
-export async function* streamEndpoint(
-  endpoint: Endpoint,
-  options: GenerateOptions,
-  session: string,
-): AsyncIterable<StreamChunk> {
-  const reply = new Reply()
+/** An endpoint, and what is kept for it between requests. */
+export interface Served {
+  endpoint: Endpoint
+  /** For a provider that wants a session's id with a request that has none. */
+  session: string
+  quirks: ReadonlySet<Quirk>
+}
+
+/** Never throws: every stream ends in one `finish` chunk. Only a request refused for a quirk is sent again. */
+export async function* streamEndpoint(served: Served, options: GenerateOptions): AsyncIterable<StreamChunk> {
+  const { endpoint } = served
   // The request has its own controller, since fetch changes the reason that it is aborted with.
   const request = new AbortController()
   const abort = () => request.abort()
+  const reply = new Reply(options.maxTokens)
   options.signal?.addEventListener('abort', abort)
   try {
     options.signal?.throwIfAborted()
-    for await (const part of await send(endpoint, { ...options, signal: request.signal }, session)) {
-      if (part.type === 'error') throw part.error
-      yield* reply.accept(part)
-      if (part.type === 'finish') return
+    const { stream, transport } = await connect(served, { ...options, signal: request.signal })
+    for await (const part of stream) {
+      if (part.type === 'error' && !isMissingFinishReason(part.error)) throw part.error
+      if (part.type !== 'finish') yield* reply.accept(part)
+      else if (!transport.otherBody) return yield* reply.finish(part, transport.done)
     }
-    yield* reply.end({ kind: 'error', failure: endedEarly(reply.started) })
+    const { otherBody } = transport
+    yield* reply.fail(otherBody ? serverFailure({ status: 200, body: otherBody }, endpoint) : reply.endedEarly)
   } catch (error) {
     if (options.signal?.aborted) {
       yield* reply.end({ kind: 'aborted', failure: { code: 'ABORTED', message: 'The request was stopped.' } })
     } else {
-      yield* reply.end({ kind: 'error', failure: toFailure(error, endpoint.key, reply.started) })
+      yield* reply.fail(toFailure(error, endpoint, reply.started))
     }
   } finally {
     options.signal?.removeEventListener('abort', abort)
@@ -37,21 +47,44 @@ export async function* streamEndpoint(
   }
 }
 
-async function send(endpoint: Endpoint, options: GenerateOptions, session: string) {
-  const thinking = EFFORTS.find((effort) => effort === options.reasoningEffort) ?? endpoint.thinking
-  const { model, defaults } = await openModel(endpoint, thinking)
-  const sessionHeader = endpoint.preset?.sessionHeader
+/** The SDK follows this error with its `finish` part, which has the usage. */
+function isMissingFinishReason(error: unknown): boolean {
+  return InvalidResponseDataError.isInstance(error) && error.data === undefined
+}
+
+/** A quirk is remembered once the server has accepted a request with it. */
+async function connect(served: Served, options: GenerateOptions) {
+  const { endpoint, session } = served
+  const quirks = new Set(served.quirks)
+  const call = { endpoint, quirks, effort: options.reasoningEffort as Effort | undefined, cap: options.maxTokens }
+  for (;;) {
+    const transport = new Transport()
+    try {
+      const stream = await send({ ...call, fetch: transport.fetch }, options, options.sessionId ?? session)
+      served.quirks = new Set([...served.quirks, ...quirks])
+      return { stream, transport }
+    } catch (error) {
+      const quirk = endpoint.protocol === 'openai' && quirkIn(toFailure(error, endpoint), quirks)
+      if (!quirk) throw error
+      quirks.add(quirk)
+    }
+  }
+}
+
+async function send(call: Call, options: GenerateOptions, session: string) {
+  const { model, options: shaped } = await openModel(call)
+  const sessionHeader = call.endpoint.preset?.sessionHeader
   const { stream } = await model.doStream({
-    ...defaults,
-    prompt: toPrompt(options),
+    ...shaped,
+    prompt: toPrompt(options, call.effort !== 'off' && traitsOf(call.endpoint).wantsReasoningBack),
+    includeRawChunks: true,
     tools: options.tools?.map(({ name, description, parameters }) => ({
       type: 'function',
       name,
       description,
       inputSchema: parameters,
     })),
-    temperature: options.temperature ?? endpoint.temperature,
-    maxOutputTokens: options.maxTokens ?? endpoint.maxTokens ?? defaults.maxOutputTokens,
+    temperature: options.temperature,
     stopSequences: options.stop,
     headers: { ...attributionHeaders(), ...(sessionHeader && { [sessionHeader]: session }) },
     abortSignal: options.signal,

@@ -3,8 +3,10 @@
 const CALL = { name: 'read', arguments: '{"path":"a.txt"}' }
 
 export function chatEvents({ call = false, text = ['Use ', 'a lock.'] } = {}) {
-  const delta = (fields, finish = null) => ({ choices: [{ index: 0, delta: fields, finish_reason: finish }] })
-  const detail = (fields) => [{ type: 'reasoning.text', index: 0, ...fields }]
+  const delta = (fields: object, finish: string | null = null) => ({
+    choices: [{ index: 0, delta: fields, finish_reason: finish }],
+  })
+  const detail = (fields: object) => [{ type: 'reasoning.text', index: 0, ...fields }]
   return [
     delta({ reasoning_content: 'Think', reasoning_details: detail({ text: 'Think' }) }),
     delta({ reasoning_content: 'ing.', reasoning_details: detail({ text: 'ing.', signature: 'sig' }) }),
@@ -17,9 +19,9 @@ export function chatEvents({ call = false, text = ['Use ', 'a lock.'] } = {}) {
 }
 
 export function messagesEvents({ call = false, signed = true } = {}) {
-  const start = (index, block) => ({ type: 'content_block_start', index, content_block: block })
-  const delta = (index, fields) => ({ type: 'content_block_delta', index, delta: fields })
-  const stop = (index) => ({ type: 'content_block_stop', index })
+  const start = (index: number, block: object) => ({ type: 'content_block_start', index, content_block: block })
+  const delta = (index: number, fields: object) => ({ type: 'content_block_delta', index, delta: fields })
+  const stop = (index: number) => ({ type: 'content_block_stop', index })
   const answer = call
     ? [
         start(1, { type: 'tool_use', id: 'call_1', name: CALL.name, input: {} }),
@@ -47,7 +49,7 @@ export function messagesEvents({ call = false, signed = true } = {}) {
 }
 
 export function geminiEvents({ call = false } = {}) {
-  const part = (fields) => ({ candidates: [{ content: { role: 'model', parts: [fields] } }] })
+  const part = (fields: object) => ({ candidates: [{ content: { role: 'model', parts: [fields] } }] })
   const usageMetadata = { promptTokenCount: 30, cachedContentTokenCount: 20, candidatesTokenCount: 7 }
   return [
     part({ text: 'Thinking.', thought: true }),
@@ -59,9 +61,9 @@ export function geminiEvents({ call = false } = {}) {
 }
 
 export function responsesEvents({ call = false } = {}) {
-  const added = (index, item) => ({ type: 'response.output_item.added', output_index: index, item })
-  const done = (index, item) => ({ type: 'response.output_item.done', output_index: index, item })
-  const text = (delta) => ({ type: 'response.output_text.delta', item_id: 'msg_1', output_index: 1, delta })
+  const added = (index: number, item: object) => ({ type: 'response.output_item.added', output_index: index, item })
+  const done = (index: number, item: object) => ({ type: 'response.output_item.done', output_index: index, item })
+  const text = (delta: string) => ({ type: 'response.output_text.delta', item_id: 'msg_1', output_index: 1, delta })
   const summary = { item_id: 'rs_1', output_index: 0, summary_index: 0 }
   const functionCall = { type: 'function_call', id: 'fc_1', call_id: 'call_1', ...CALL }
   const message = { type: 'message', id: 'msg_1' }
@@ -81,6 +83,6 @@ export function responsesEvents({ call = false } = {}) {
 }
 
 /** The events up to the first piece of text. */
-export function firstHalf(events) {
+export function firstHalf(events: object[]) {
   return events.slice(0, events.findIndex((event) => JSON.stringify(event).includes('Use ')) + 1)
 }
