@@ -1,10 +1,13 @@
 import z from '@deepseek-ai/schemastery'
 import { choice, defineConfig, labelled } from '@dsh-confer/core/settings'
+import type { OwnCommand } from '@dsh-confer/core/turn'
 import type { Localized } from '@dsh-confer/core/wire'
 
 export interface Config {
   enabled: boolean
   mode: 'hold' | 'observe'
+  claims: 'off' | 'mark' | 'send-back'
+  checkCommands: OwnCommand[]
   reviewModel: string
   minChars: number
   maxChars: number
@@ -18,6 +21,24 @@ export interface Config {
 
 const EMPTY_OR_PROVIDER_SLASH_MODEL = /^$|^[^/\s]+\/\S.*$/
 
+const CheckCommand = z.object({
+  command: labelled(
+    z.string().default(''),
+    ['Command', 'Its first words, such as ./ci/run fast.'],
+    ['命令', '命令开头的几个词，例如 ./ci/run fast。'],
+  ),
+  kind: labelled(
+    choice({
+      tests: ['Tests', '测试'],
+      build: ['Build', '构建'],
+      lint: ['Lint', '代码检查'],
+      types: ['Types', '类型检查'],
+    }).default('tests'),
+    ['What it checks'],
+    ['检查类别'],
+  ),
+})
+
 export const Config = defineConfig<Config>({
   enabled: labelled(
     z.boolean().default(true),
@@ -28,6 +49,22 @@ export const Config = defineConfig<Config>({
     choice({ hold: ['Hold and correct', '暂扣并修正'], observe: ['Observe only', '仅观察'] }).default('hold'),
     ['Mode', 'Observing streams the answer as usual, checks it afterwards and only shows what would have changed.'],
     ['模式', '仅观察时回答照常流式显示，事后再检查，只展示本会做出的修改。'],
+  ),
+  claims: labelled(
+    choice({ off: ['Off', '关闭'], mark: ['Mark', '标出'], 'send-back': ['Send back', '自动退回'] }).default('mark'),
+    [
+      'Claims that checks pass',
+      'Shows what each Turn ran and changed, and marks a claim that this does not bear out. Send back also tells the agent, once for each message of yours. It calls no model.',
+    ],
+    [
+      '“检查已通过”的说法',
+      '显示每一轮运行和改动了什么，并标出与之不符的说法。自动退回还会告知智能体，你的每条消息最多一次。不调用模型。',
+    ],
+  ),
+  checkCommands: labelled(
+    z.array(CheckCommand).default([]),
+    ["This project's own checks", 'The usual tools, and scripts with names such as test or lint, are known already.'],
+    ['项目自己的检查命令', '常用工具以及名为 test、lint 等的脚本已能自动识别。'],
   ),
   reviewModel: labelled(
     z.string().pattern(EMPTY_OR_PROVIDER_SLASH_MODEL).role('model').default(''),

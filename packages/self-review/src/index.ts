@@ -7,6 +7,9 @@ import type { Context } from '@deepseek-ai/cordis'
 import { callingSession, registerCommand } from '@dsh-confer/core/host'
 import { startPlugin } from '@dsh-confer/core/plugin'
 import { Runs } from '@dsh-confer/core/runs'
+import { watchChanges } from '@dsh-confer/core/turn'
+import { Examiner } from './claims/examiner.ts'
+import { serveClaims } from './claims/routes.ts'
 import { debugLog } from './compat/debug-log.ts'
 import { serveState } from './compat/state-route.ts'
 import { Config, warningsAbout } from './config.ts'
@@ -32,7 +35,15 @@ export function apply(ctx: Context, config: Config): void {
   let keepDays = settings.get().keepDraftsDays
   const runs = new Runs(runtime, { ...storeLayout(() => keepDays), report: reportOf })
   const checker = new Reviewer(runtime, debugLog(runtime))
-  const plugin: Plugin = { ...parts, runs, checker, switches: new Switches(ctx, runs.store), active: new Set() }
+  const examiner = new Examiner(runtime, runs)
+  const plugin: Plugin = {
+    ...parts,
+    runs,
+    checker,
+    examiner,
+    switches: new Switches(ctx, runs.store),
+    active: new Set(),
+  }
 
   ctx.on('llm/stream', (request, next) => {
     const session = callingSession(ctx, request)
@@ -40,6 +51,8 @@ export function apply(ctx: Context, config: Config): void {
     if (!session || !plugin.switches.isOn(session, current)) return next()
     return holdText(next(), new Answer(plugin, session, request, current))
   })
+
+  watchChanges(runtime, (session) => settings.get().claims !== 'off' && plugin.switches.isOn(session, settings.get()))
 
   settings.onChange(() => {
     checker.resume()
@@ -50,5 +63,6 @@ export function apply(ctx: Context, config: Config): void {
 
   registerCommand(ctx, switchCommand(plugin))
   serveRoutes(plugin)
+  serveClaims(plugin)
   serveState(plugin)
 }

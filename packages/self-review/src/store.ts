@@ -1,6 +1,7 @@
 import { CREATE_RUNS, type RunLayout } from '@dsh-confer/core/runs'
+import type { Facts } from '@dsh-confer/core/turn'
 import type { Run } from '@dsh-confer/core/wire'
-import type { Edit, Mark } from './wire.ts'
+import type { About, Claim, Edit, Mark } from './wire.ts'
 
 const DAY_MS = 86_400_000
 /** A mark or a switch holds no text and takes a few hundred bytes, so they are bounded by number alone. */
@@ -15,6 +16,11 @@ export interface ReviewRun extends Run {
   edits?: Edit[]
   /** The draft was held, and has not reached the chat. */
   undelivered?: true
+  /** What its Turn ran and changed. These two quote commands and the draft, so they expire as drafts do. */
+  facts?: Facts
+  claims?: Claim[]
+  factsError?: string
+  sentBack?: { sessionId: string; about: About }[]
 }
 
 const MIGRATIONS = [
@@ -42,11 +48,16 @@ const MIGRATIONS = [
    CREATE INDEX runs_by_message ON runs (body ->> 'messageId');
    CREATE INDEX runs_undelivered ON runs (sessionId, body ->> 'undelivered');
    CREATE INDEX runs_with_draft ON runs (startedAt) WHERE body ->> 'draft' IS NOT NULL;`,
+  `CREATE INDEX runs_with_facts ON runs (startedAt) WHERE coalesce(body ->> 'facts', body ->> 'claims') IS NOT NULL;`,
 ]
 
 const ERASE_DRAFTS = `
   UPDATE runs SET body = json_remove(body, '$.draft', '$.edits', '$.undelivered')
   WHERE body ->> 'draft' IS NOT NULL AND startedAt <= ?`
+
+const ERASE_FACTS = `
+  UPDATE runs SET body = json_remove(body, '$.facts', '$.claims')
+  WHERE coalesce(body ->> 'facts', body ->> 'claims') IS NOT NULL AND startedAt <= ?`
 
 export function withoutDraft({
   draft: _draft,
@@ -61,10 +72,14 @@ export function storeLayout(keepDraftsDays: () => number): RunLayout<ReviewRun> 
   return {
     migrations: MIGRATIONS,
     retention: { count: ROWS_KEPT },
-    forDisk: (run) => (run.draft === undefined || keepDraftsDays() > 0 ? run : withoutDraft(run)),
+    forDisk(run) {
+      const hasText = (run.draft ?? run.facts ?? run.claims) !== undefined
+      return hasText && keepDraftsDays() === 0 ? { ...withoutDraft(run), facts: undefined, claims: undefined } : run
+    },
     prune(database) {
       database.prepare('DELETE FROM switches WHERE rowid <= (SELECT max(rowid) FROM switches) - ?').run(ROWS_KEPT)
-      database.prepare(ERASE_DRAFTS).run(Date.now() - keepDraftsDays() * DAY_MS)
+      for (const erase of [ERASE_DRAFTS, ERASE_FACTS])
+        database.prepare(erase).run(Date.now() - keepDraftsDays() * DAY_MS)
       // Until then the text is still in the write-ahead log.
       database.exec('PRAGMA wal_checkpoint(TRUNCATE)')
     },

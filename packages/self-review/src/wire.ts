@@ -1,4 +1,7 @@
-import type { FailureCause } from '@dsh-confer/core/wire'
+import type { Check, Facts, Weakening, FailureCause } from '@dsh-confer/core/wire'
+import type { Claim } from './claims/types.ts'
+
+export type { Check, Claim, Facts, Weakening }
 
 /** Replaces `find`, which starts at `at` in the draft. */
 export interface Edit {
@@ -65,4 +68,32 @@ export interface SessionView {
 /** GET `undelivered`, newest first. */
 export interface UndeliveredView {
   drafts: { at: number; text: string }[]
+}
+
+/** What can be sent back to the agent. */
+export type About = 'claims'
+
+/** GET `facts`. */
+export interface FactsView {
+  facts?: Facts
+  /** The answer's claims that do not hold. */
+  faults: Claim[]
+  /** Why there are neither. */
+  error?: string
+  sentBack: About[]
+}
+
+/** The `data` of a message that was sent back. */
+export interface SentBack {
+  about: About
+  fault?: Claim
+  weakening?: Weakening
+}
+
+export interface Objection {
+  /** For the agent. */
+  text: string
+  summary: string
+  /** What the chat draws in the user's language, in place of the summary. */
+  data?: Omit<SentBack, 'about'>
 }

@@ -23,6 +23,8 @@ test('the defaults', () => {
     timeoutMs: 60_000,
     subagents: false,
     keepDraftsDays: 30,
+    claims: 'mark',
+    checkCommands: [],
     debug: false,
     debugFile: '',
   })

@@ -7,6 +7,7 @@ const PATHS = {
   plus: 'M8 3v10M3 8h10',
   alert: 'M8 1.8a6.2 6.2 0 100 12.4A6.2 6.2 0 008 1.8zM8 5v3.5M8 11v.01',
   message: 'M2.5 3.5h11v7.5h-6l-3 2.5v-2.5h-2z',
+  terminal: 'M3 4.5L6.5 8 3 11.5M8.5 12H13',
   open: 'M5 11l6-6M6 5h5v5',
 }
 

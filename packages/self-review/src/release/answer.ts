@@ -2,10 +2,11 @@ import { hasWebServer, type FinishReason, type GenerateOptions, type Session } f
 import { messageOf } from '@dsh-confer/core/outcome'
 import type { Runtime } from '@dsh-confer/core/plugin'
 import { newRun, type Ending, type Runs } from '@dsh-confer/core/runs'
+import type { Examiner } from '../claims/examiner.ts'
 import type { Config } from '../config.ts'
 import type { ReviewRun } from '../store.ts'
 import type { Unchecked, UncheckedCause } from '../wire.ts'
-import type { Checked, Checker, Origin } from './checker.ts'
+import type { Checked, CheckedRun, Checker, Origin } from './checker.ts'
 import type { Draft } from './draft.ts'
 import type { HoldPolicy } from './hold.ts'
 import { nextMessageId } from './message-id.ts'
@@ -14,6 +15,7 @@ import { announce, endingOf } from './report.ts'
 export interface AnswerParts {
   runtime: Runtime
   checker: Checker
+  examiner: Examiner
   runs: Runs<ReviewRun>
   /** The answers that are being held or checked. */
   active: Set<Answer>
@@ -80,9 +82,10 @@ export class Answer implements HoldPolicy {
     const { promise: outcome, resolve } = Promise.withResolvers<Outcome>()
     this.#run = run
     const work = async (signal: AbortSignal) => {
-      resolve(this.#check(text, run.id, signal))
+      const facts = this.#parts.examiner.examine(run, text, this.#origin)
+      resolve(this.#check(text, { id: run.id, facts }, signal))
       if (waits) await outcome
-      return this.#mark(run, text, outcome)
+      return this.#mark(run, text, outcome).finally(() => facts)
     }
     void runs.start(run, work, this.#turnSignal)
 
@@ -125,13 +128,13 @@ export class Answer implements HoldPolicy {
   }
 
   /** Never rejects. */
-  async #check(draft: string, id: string, stop: AbortSignal): Promise<Outcome> {
+  async #check(draft: string, run: Omit<CheckedRun, 'signal'>, stop: AbortSignal): Promise<Outcome> {
     const plan = this.#plan ?? unchecked('short')
     if (plan.state === 'unchecked') return plan
 
     this.checkingSince = Date.now()
     const checked = await this.#parts.checker
-      .check(draft, this.#origin, { id, signal: AbortSignal.any([stop, this.#cancel.signal]) })
+      .check(draft, this.#origin, { ...run, signal: AbortSignal.any([stop, this.#cancel.signal]) })
       .catch((error: unknown) => unchecked('error', messageOf(error)))
     this.#parts.active.delete(this)
     return this.#plan?.state === 'unchecked' ? this.#plan : checked

@@ -31,8 +31,14 @@ If the draft is right, reply without edits:
 
 Write your verdict now, as one JSON object and nothing else.`
 
-export function reviewPrompt(parts: { request: string; draft: string; evidence: Digest; unseen: Unseen[] }): string {
-  const { request, draft, evidence } = parts
+export function reviewPrompt(parts: {
+  request: string
+  draft: string
+  evidence: Digest
+  facts?: string
+  unseen: Unseen[]
+}): string {
+  const { request, draft, evidence, facts } = parts
   const unseen = new Set(parts.unseen)
   if (evidence.partial) unseen.add('evidence')
   if (request.length > REQUEST_LIMIT) unseen.add('request')
@@ -41,6 +47,7 @@ export function reviewPrompt(parts: { request: string; draft: string; evidence: 
     OPENING,
     fence('request', clip(request, REQUEST_LIMIT)),
     ...(evidence.text === '' ? [] : [fence('tool-output', evidence.text)]),
+    ...(facts ? [fence('checks-and-changes', facts)] : []),
     fence('draft', draft),
     blindSpots([...unseen]),
     TASK,

@@ -11,6 +11,8 @@ export interface Subject {
   draft: string
   /** This Turn's tool calls, oldest first and uncut. */
   evidence: Evidence[]
+  /** The checks and changes that code has read from them, with credentials masked. */
+  facts?: string
   unseen: Unseen[]
 }
 

@@ -1,10 +1,11 @@
 import { callModel } from '@dsh-confer/core/calls'
 import { eventsOf, type Route } from '@dsh-confer/core/host'
-import { succeeded } from '@dsh-confer/core/outcome'
+import { succeeded, withDeadline } from '@dsh-confer/core/outcome'
 import type { Runtime } from '@dsh-confer/core/plugin'
 import { chargeOf } from '@dsh-confer/core/runs'
+import { describeFacts } from '@dsh-confer/core/turn'
 import type { Config } from '../config.ts'
-import type { Checked, Checker, Origin } from '../release/checker.ts'
+import type { Checked, CheckedRun, Checker, Origin } from '../release/checker.ts'
 import type { Unchecked } from '../wire.ts'
 import { Breaker } from './breaker.ts'
 import { review, uncheckedBy, type Review } from './review.ts'
@@ -41,7 +42,7 @@ export class Reviewer implements Checker {
     this.#breaker.reset()
   }
 
-  async check(draft: string, origin: Origin, run: { id: string; signal: AbortSignal }): Promise<Checked | Unchecked> {
+  async check(draft: string, origin: Origin, run: CheckedRun): Promise<Checked | Unchecked> {
     const { session, config, writer } = origin
     const background = backgroundOf(eventsOf(session))
     if (!background) return NO_REQUEST
@@ -55,7 +56,9 @@ export class Reviewer implements Checker {
     }
     const startedAt = performance.now()
     const options = { digestChars: config.digestChars, mask: route.provider !== writer.provider, ask }
-    const outcome = await review({ ...background, draft }, options)
+    const read = await withDeadline({ timeoutMs: config.timeoutMs, signals: [run.signal] }, () => run.facts)
+    const facts = read.ok && read.value && config.digestChars > 0 ? describeFacts(read.value) : ''
+    const outcome = await review({ ...background, draft, facts }, options)
     const ms = Math.round(performance.now() - startedAt)
     this.#tally(nameOf(route), outcome)
     this.#onReviewed(outcome, { draftChars: draft.length, ms }, config)
