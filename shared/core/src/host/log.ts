@@ -13,6 +13,11 @@ export function titleOf(events: readonly SessionEvent[]): string | undefined {
   return (events.findLast(isTitleEvent)?.data as { title: string } | undefined)?.title
 }
 
+/** Every title that the session has had, oldest first. */
+export function titlesOf(events: readonly SessionEvent[]): string[] {
+  return events.filter(isTitleEvent).map(({ data }) => (data as unknown as { title: string }).title)
+}
+
 export function lastRequestOf(events: readonly SessionEvent[]): EpochHeader | undefined {
   return events.findLast((event) => event.type === 'request/header')?.data.header
 }

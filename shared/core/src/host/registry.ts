@@ -1,6 +1,5 @@
-import type { Context } from '@deepseek-ai/cordis'
+// Worker threads load this file and cannot resolve the host's packages, so it imports only types.
 import type { Session } from '@deepseek-ai/dsh-session'
-import { ownerOf } from './sessions.ts'
 
 interface Registry {
   children: WeakSet<Session>
@@ -21,10 +20,8 @@ export function markConferChild(session: Session): void {
   registry.children.add(session)
 }
 
-/** Whether any Confer plugin started this session, or one that it descends from. */
-export function isConferChild(ctx: Context, session: Session): boolean {
-  const owner = ownerOf(ctx, session)
-  return registry.children.has(session) || (owner !== undefined && isConferChild(ctx, owner))
+export function isMarkedChild(session: Session): boolean {
+  return registry.children.has(session)
 }
 
 export function markConferTool(name: string): void {

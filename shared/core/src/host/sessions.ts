@@ -3,6 +3,7 @@ import { isAgentLoopRequest, type GenerateOptions, type Message } from '@deepsee
 import type { Session, SessionEvent, SessionHeader } from '@deepseek-ai/dsh-session'
 import { withDeadline } from '../outcome/deadline.ts'
 import { eventsOf } from './log.ts'
+import { isMarkedChild } from './registry.ts'
 import { optionalService } from './services.ts'
 
 export interface StoredSession {
@@ -52,6 +53,12 @@ export function callingSession(ctx: Context, request: GenerateOptions): Session 
 /** The open session that started a subagent. A fork has a parent too, but not this kind. */
 export function ownerOf(ctx: Context, { header }: Session): Session | undefined {
   return isSubagent(header) && header.parentSession ? liveSession(ctx, header.parentSession) : undefined
+}
+
+/** Whether any Confer plugin started this session, or one that it descends from. */
+export function isConferChild(ctx: Context, session: Session): boolean {
+  const owner = ownerOf(ctx, session)
+  return isMarkedChild(session) || (owner !== undefined && isConferChild(ctx, owner))
 }
 
 /** Resolves once the session's log is on disk. */

@@ -1,5 +1,6 @@
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
-import { isConferChild, markConferTool } from '../host/registry.ts'
+import { markConferTool } from '../host/registry.ts'
+import { isConferChild } from '../host/sessions.ts'
 import { withoutBlanks } from './blank-arguments.ts'
 import type { Runtime } from './runtime.ts'
 

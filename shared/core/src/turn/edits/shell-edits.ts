@@ -1,5 +1,4 @@
-import type { Program } from '../checks/outcome.ts'
-import { resolvePath } from '../checks/shell.ts'
+import { resolvePath, type Invocation } from '../checks/shell.ts'
 import type { Replacement } from './cosmetic.ts'
 import type { Edit } from './edit.ts'
 import { isOutside, languageOf } from './paths.ts'
@@ -9,7 +8,7 @@ const INSERTION = /^(?:[\d$]+|\/(?:\\.|[^/])*\/)\s*[ai]\b\\?(.*)$/s
 const REWRITES_A_FILE = /^(?=[\s\S]*\.read(?:lines|_text)?\(|[\s\S]*readFileSync)(?=[\s\S]*\.write\w*\()/
 
 /** The edits that a command spells out. A path that only the shell could work out is left to git. */
-export function shellEditsOf(program: Program): Edit[] {
+export function shellEditsOf(program: Invocation): Edit[] {
   const { outputs, directory } = program
   const text = textPrinted(program)
   const redirected = outputs.map(({ path, appends }) => writing(path, appends, text))
@@ -25,7 +24,7 @@ export function fileRewrittenBy(code: string): string | undefined {
   return named.size === 1 ? [...named][0] : undefined
 }
 
-function byProgram({ words, input }: Program): Edit[] {
+function byProgram({ words, input }: Invocation): Edit[] {
   const [program = '', ...args] = words[0] === 'sudo' ? words.slice(1) : words
   const operands = args.filter((word) => word !== '' && !word.startsWith('-'))
   const hasFlag = (flag: RegExp) => args.some((word) => flag.test(word))
@@ -59,7 +58,7 @@ function writing(path: string, appends: boolean, text: string | undefined): Edit
   return { path, how: appends ? 'changed' : 'written', replacements }
 }
 
-function textPrinted({ words: [program, ...args], input }: Program): string | undefined {
+function textPrinted({ words: [program, ...args], input }: Invocation): string | undefined {
   return program === 'echo' ? args.filter((word) => !/^-[en]$/.test(word)).join(' ') : input
 }
 
