@@ -52,7 +52,7 @@ export async function run(args: string[]): Promise<void> {
     list: async () => dataset.sessions.map(({ id }) => ({ id })),
     async read(id: string) {
       const { title, cwd, messages = [] } = byId.get(id) ?? {}
-      return { title, cwd, messages: messages.map(({ text }) => text) }
+      return { title, cwd, messages: messages.map(({ text }) => ({ origin: 'conversation' as const, text })) }
     },
   }
   const trials: Trial[] = []

@@ -8,7 +8,7 @@ const VOCABULARY = 30_000
 const MESSAGES = 30
 const WORDS_PER_MESSAGE = 80
 const TOPIC_WORDS = 60
-/** Every hundredth session is this many times longer, which is past what the index keeps of one. */
+/** Every hundredth session is this many times longer. */
 const LONG_SESSION_FACTOR = 40
 const SYLLABLES = [...'bdfgklmnprtvz'].flatMap((consonant) => [...'aiou'].map((vowel) => consonant + vowel))
 
@@ -49,7 +49,7 @@ export function textGenerator(language: Language) {
         await setImmediate()
         messages.push(...Array.from({ length: MESSAGES }, () => write(WORDS_PER_MESSAGE)))
       }
-      return { ...heading(session), messages }
+      return { ...heading(session), messages: messages.map((text) => ({ origin: 'conversation', text })) }
     },
     /** From 5 to 24 words. */
     question: (session: number, seed: number) => writer(session, 1e6 + seed)(5 + (seed % 20)),

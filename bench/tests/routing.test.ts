@@ -44,3 +44,32 @@ describe('the routing benchmark', { timeout: 60_000 }, () => {
     })
   })
 })
+
+describe('the benchmark of errors and changed files', { timeout: 60_000 }, () => {
+  const turn = (task, file, error) => ({
+    task,
+    request: 'Fix it.',
+    steps: [
+      { tool: 'bash', args: { command: 'pytest' }, output: error, exitCode: 1 },
+      { tool: 'edit', args: { file_path: file }, output: '', exitCode: null },
+    ],
+    answer: 'Fixed.',
+  })
+
+  it('asks about each, and ends with its figures', () => {
+    const turns = [
+      turn('a', '/app/src/invoice.py', 'KeyError: the row has no currency'),
+      turn('b', '/app/src/courier.py', 'TimeoutError: no parcel after 30 s'),
+    ]
+    const { stdout } = bench(['work', 'my data.json'], turns.map((row) => JSON.stringify(row)).join('\n'))
+    expect(stdout).toMatch(/all +│ 8 /)
+    expect(JSON.parse(stdout.trim().split('\n').at(-1))).toMatchObject({ top1: 100, top3: 100, sessions: 2 })
+  })
+
+  it('names a line that is no Turn', () => {
+    expect(bench(['work', 'my data.json'], '\n{"task": "a"}')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('Line 2'),
+    })
+  })
+})

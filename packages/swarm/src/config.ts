@@ -63,8 +63,8 @@ export const Config = defineConfig<SwarmConfig>({
   ),
   routingEnabled: labelled(
     z.boolean().default(true),
-    ['Find sessions by what they know', 'Keeps a local index of conversations, to propose whom to ask.'],
-    ['按内容查找会话', '在本地为对话建立索引，用于推荐提问对象。'],
+    ['Find sessions by what they know', 'Keeps a local index of what sessions said and did, to propose whom to ask.'],
+    ['按内容查找会话', '在本地为会话的对话和操作建立索引，用于推荐提问对象。'],
   ),
   routingTopN: labelled(
     whole(1, 8).default(3),
@@ -87,8 +87,14 @@ export const Config = defineConfig<SwarmConfig>({
   ),
   routingExclude: labelled(
     z.array(z.string()).default([]),
-    ['Private sessions', 'Session ids, or words in a title. These are never indexed, listed or asked.'],
-    ['不参与的会话', '会话 ID 或标题关键词。这些会话不会被索引、列出或提问。'],
+    [
+      'Private sessions',
+      'Words in a title, or session ids, by line or comma. Such a session is never indexed, listed or asked. It stays private until you turn its own switch off.',
+    ],
+    [
+      '私密会话',
+      '标题关键词或会话 ID，用换行或逗号分隔。这些会话不会被索引、列出或提问，并会一直保持私密，直到你关闭它自己的开关。',
+    ],
   ),
   jev: labelled(
     z.object(jevFields),

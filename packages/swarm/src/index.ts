@@ -4,6 +4,7 @@
  */
 
 import type { Context } from '@deepseek-ai/cordis'
+import { registerCommand } from '@dsh-confer/core/host'
 import { registerTool, startPlugin } from '@dsh-confer/core/plugin'
 import { Runs } from '@dsh-confer/core/runs'
 import { Dispatcher } from './asks/dispatcher.ts'
@@ -12,6 +13,8 @@ import { corpsImport } from './compat/corps.ts'
 import { EARLIER_FIELDS } from './compat/result-fields.ts'
 import { Config, FORMER_HOME, type SwarmConfig } from './config.ts'
 import type { Plugin } from './plugin.ts'
+import { PrivateSessions } from './privacy/private-sessions.ts'
+import { watchPrivacy } from './privacy/watch.ts'
 import { Roles } from './roles/roles.ts'
 import { serveRoutes } from './routes.ts'
 import { keepIndexed } from './sessions/indexing.ts'
@@ -22,6 +25,7 @@ import { offerHints } from './suggest/hint.ts'
 import { askResultTool } from './tools/ask-result.ts'
 import { askSessionTool } from './tools/ask-session.ts'
 import { askSessionsTool } from './tools/ask-sessions.ts'
+import { swarmCommand } from './tools/command.ts'
 import { defineSwarmTool } from './tools/define.ts'
 import { listSessionsTool } from './tools/list-sessions.ts'
 
@@ -35,11 +39,15 @@ export function apply(ctx: Context, config: SwarmConfig): void {
   const { runtime, settings } = parts
   const runs = new Runs(runtime, LAYOUT)
   const roles = new Roles(runs.store, corpsImport(runtime, runs.store))
-  const roster = new Roster({ ...parts, store: runs.store, roles })
+  const privateSessions = new PrivateSessions(parts)
+  const roster = new Roster({ ...parts, store: runs.store, roles, privateSessions })
   const dispatcher = new Dispatcher({ ...parts, runs })
-  const plugin: Plugin = { ...parts, runs, roles, roster, dispatcher, router: keepIndexed({ ...parts, roles, roster }) }
+  const router = keepIndexed({ ...parts, roles, roster })
+  const plugin: Plugin = { ...parts, runs, privateSessions, roles, roster, dispatcher, router }
 
   holdPeerTurns(ctx)
+  watchPrivacy(plugin)
+  registerCommand(ctx, swarmCommand(plugin))
   offerHints(plugin)
   serveRoutes(plugin)
   reportStatus(plugin)

@@ -1,9 +1,18 @@
 import { findInherited, runsOfCard } from '@dsh-confer/core/runs'
-import { CardQuery, Cursor, Id, liveUpdate } from '@dsh-confer/core/web'
-import { NO_INPUT, RouteError, SessionQuery, valueOrRefuse } from '@dsh-confer/core/web'
+import {
+  CardQuery,
+  Cursor,
+  Id,
+  liveUpdate,
+  NO_INPUT,
+  RouteError,
+  SessionQuery,
+  valueOrRefuse,
+} from '@dsh-confer/core/web'
 import * as v from 'valibot'
 import { viewOfAsk, type Ask } from './asks/ask.ts'
 import type { Plugin } from './plugin.ts'
+import { privacyView } from './privacy/view.ts'
 import { draftRoles } from './roles/draft.ts'
 import { ROLE_LIMITS } from './roles/roles.ts'
 import { isAskable, nameOf, viewOf } from './sessions/entry.ts'
@@ -13,6 +22,8 @@ import type { Decision, Incoming, RolesView } from './wire.ts'
 
 const INCOMING_SHOWN = 100
 const SESSIONS_OFFERED = 200
+
+const NO_SUCH_SESSION = { en: 'There is no such session.', zh: '没有这个会话。' }
 
 const Line = v.pipe(v.string(), v.trim())
 const RoleCard = v.object({
@@ -27,6 +38,7 @@ export function serveRoutes(plugin: Plugin): void {
   const { routes } = plugin
   serveAsks(plugin)
   serveRoles(plugin)
+  servePrivacy(plugin)
   routes.get('decisions', NO_INPUT, async () => {
     const { entries } = valueOrRefuse(await plugin.roster.survey({ readingMs: 0 }))
     const names = new Map<string | undefined, string>(
@@ -80,7 +92,7 @@ function serveRoles(plugin: Plugin): void {
   routes.post('roles', RoleCard, async (role) => {
     const { entries } = valueOrRefuse(await roster.survey({ wanted: [role.sessionId], readingMs: 0 }))
     const exists = entries.some(({ id, subagent }) => id === role.sessionId && !subagent)
-    if (!exists) throw new RouteError(404, { en: 'There is no such session.', zh: '没有这个会话。' })
+    if (!exists) throw new RouteError(404, NO_SUCH_SESSION)
     if (valueOrRefuse(await roles.save(role)) === 'name-taken')
       throw new RouteError(409, 'Another session has that name.')
     router.changed()
@@ -92,4 +104,20 @@ function serveRoles(plugin: Plugin): void {
     return {}
   })
   routes.post('roles/draft', NO_INPUT, async () => ({ proposals: valueOrRefuse(await draftRoles(plugin)) }))
+}
+
+function servePrivacy(plugin: Plugin): void {
+  const { routes, roster, privateSessions } = plugin
+
+  routes.get('private', NO_INPUT, () => privacyView(plugin))
+  routes.post('private', v.object({ sessionId: Id, private: v.boolean() }), async (choice) => {
+    const { entries } = valueOrRefuse(await roster.survey({ wanted: [choice.sessionId], readingMs: 0 }))
+    if (!entries.some(({ id }) => id === choice.sessionId)) throw new RouteError(404, NO_SUCH_SESSION)
+    valueOrRefuse(await privateSessions.set(choice.sessionId, choice.private))
+    return {}
+  })
+  routes.post('private/release', v.object({ word: v.string() }), async ({ word }) => {
+    valueOrRefuse(await privateSessions.release(word))
+    return {}
+  })
 }

@@ -1,3 +1,4 @@
+import { explain } from '@dsh-confer/core/outcome'
 import type { HostNeeds } from '@dsh-confer/core/plugin'
 import type { FeatureStatus, Localized, ScoreName } from '@dsh-confer/core/wire'
 import type { Plugin } from './plugin.ts'
@@ -20,20 +21,20 @@ export const needs: HostNeeds = {
   },
 }
 
-export function reportStatus({ runtime, router, roster }: Plugin): void {
+export function reportStatus({ runtime, router, privateSessions }: Plugin): void {
   runtime.reportFeature(() => {
-    const rules = roster.foreignRules().map(({ profile, rule }) => `"${rule}" (${profile})`)
-    const listed = rules.join(', ')
-    return {
-      name: { en: 'Private in other profiles', zh: '其他 profile 中不参与的会话' },
-      available: true,
-      detail: listed
-        ? {
-            en: `Also private here, until that profile's cordis.patch.yml drops them: ${listed}`,
-            zh: `在此同样不参与，除非从该 profile 的 cordis.patch.yml 中删除：${listed}`,
-          }
-        : { en: 'None.', zh: '无。' },
+    const name = { en: 'Privacy marks', zh: '私密标记' }
+    const reasons = privateSessions.reasons()
+    if (reasons.ok) {
+      const { size } = reasons.value
+      return { name, available: true, detail: { en: `Sessions marked: ${size}.`, zh: `已标记 ${size} 个会话。` } }
     }
+    const { en, zh } = explain(reasons.failure)
+    const detail = {
+      en: `Until they can be read, every session counts as private. ${en}`,
+      zh: `在能读取这些标记之前，所有会话都视为私密。${zh}`,
+    }
+    return { name, available: false, detail }
   })
   runtime.reportFeature((): FeatureStatus => {
     const status = router.status()

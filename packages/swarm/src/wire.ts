@@ -1,5 +1,7 @@
 /** What the server hands to the browser, through routes and in tool results. Types only. */
 
+import type { Origin } from './routing/types.ts'
+
 export type Via = 'session' | 'copy'
 export type AskState = 'waiting' | 'done' | 'timeout' | 'error' | 'interrupted'
 
@@ -96,6 +98,7 @@ export type CandidateReason =
 export interface Candidate extends SessionView {
   why?: CandidateReason
   excerpt?: string
+  excerptFrom?: Origin
   pickedByJev?: boolean
 }
 
@@ -132,6 +135,20 @@ export interface RolesView {
   /** The most recent sessions that have no role. */
   sessions: SessionView[]
   importProblems: string[]
+}
+
+export type PrivateReason = { kind: 'chosen' } | { kind: 'word'; word: string } | { kind: 'fork'; parentId: string }
+
+export interface PrivacyView {
+  /** The most recently active first. One with no reason is not private. */
+  sessions: (Pick<SessionView, 'sessionId' | 'name' | 'cwd' | 'updatedAt'> & {
+    archived: boolean
+    reasons: PrivateReason[]
+  })[]
+  /** A `removed` word is in no list any more, but sessions that it marked are still private. */
+  words: { word: string; profile?: string; removed?: boolean }[]
+  /** Sessions that there was no time to read. */
+  unread: number
 }
 
 export interface Decision {

@@ -36,7 +36,7 @@ test.each([' ', '\n', '*', 'aA', '之前', 'conclusion:', '\u0301\u0323'])(
     const ms = cpuMsOf(() => {
       replyOf(text)
       pointsElsewhere(text)
-      splitPassages(text).map(termsOf)
+      splitPassages([{ origin: 'conversation', text }]).map((passage) => termsOf(passage.text))
     })
     expect(ms).toBeLessThan(1000)
   },

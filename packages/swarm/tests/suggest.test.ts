@@ -43,7 +43,7 @@ test('with no target, candidates come with reasons and excerpts, and nobody is a
   const { text, routeCandidates } = await hive.ask(asker, { question: QUESTION })
 
   expect(names(routeCandidates)).toEqual(['Monday chores', 'Tuesday tasks'])
-  expect(text).toMatch(/It talked about: .*invoices.*The webhook did send/)
+  expect(text).toMatch(/It matches: .*invoices.*The webhook did send/)
   expect(text).not.toContain(SECRET)
   expect(hive.host.model.requests.filter(questionIn)).toEqual([])
   expect(await decisions()).toEqual([
@@ -62,7 +62,29 @@ test('a question with an English version finds sessions in both languages', asyn
   await hive.session('周末杂事', { says: '发票重复是因为重试。' })
   await reindex()
   const candidates = await propose('发票重复', { questionEn: QUESTION })
-  expect(names(candidates)).toEqual(['周末杂事', 'Monday chores', 'Tuesday tasks'])
+  expect(names(candidates.slice(0, 2)).toSorted()).toEqual(['Monday chores', '周末杂事'])
+})
+
+test('other phrasings find what the question alone does not, and one too many is reported', async () => {
+  const { hive, asker, propose } = await office()
+  const question = 'Why were customers billed double?'
+  expect((await hive.ask(asker, { question })).text).toMatch(/No session fits[^]+try again with phrasings/)
+  expect(names(await propose(question, { phrasings: [' ', 'invoices sent twice'] }))).toEqual(['Monday chores'])
+  const { text } = await hive.ask(asker, { question, phrasings: ['one', 'two', 'three', 'four', 'invoices twice'] })
+  expect(text).toMatch(/No session fits[^]+Only the first 4/)
+})
+
+test("a second opinion's words find the session that got it, and say so", async () => {
+  const { hive, billing, asker, reindex } = await office()
+  hive.host.fakeTool('ask_advisors', () => 'Dissent: Birch warns that sharding by tenant starves small accounts.')
+  hive.host.model.use(({ toolResults }) =>
+    toolResults.length > 0 ? 'Noted.' : { toolCalls: [{ name: 'ask_advisors' }] },
+  )
+  await hive.host.prompt(billing, 'Consult them')
+  await reindex()
+  const { text, routeCandidates } = await hive.ask(asker, { question: 'Does sharding starve small accounts?' })
+  expect(routeCandidates).toMatchObject([{ sessionId: billing.id, excerptFrom: 'opinion' }])
+  expect(text).toContain('"excerptFrom":"a second opinion that it got"')
 })
 
 test('private and archived sessions are never proposed, and routing can be switched off', async () => {

@@ -1,11 +1,18 @@
 import { once } from 'node:events'
 import { callModel, maskFor, type ModelCall, type ModelResult } from '@dsh-confer/core/calls'
-import { currentRoute, lastRequestOf, loggedSandbox } from '@dsh-confer/core/host'
-import { readSessionHistory, readSessionLog, toolResultOf } from '@dsh-confer/core/host'
+import {
+  currentRoute,
+  lastRequestOf,
+  loggedSandbox,
+  readSessionHistory,
+  readSessionLog,
+  toolResultOf,
+} from '@dsh-confer/core/host'
 import type { Message } from '@dsh-confer/core/host'
 import { explain } from '@dsh-confer/core/outcome'
 import type { Runtime } from '@dsh-confer/core/plugin'
 import { chargeOf } from '@dsh-confer/core/runs'
+import { withoutPrivateExchanges } from '../privacy/history.ts'
 import { failure, noting, type Ending, type OpenAsk } from './ask.ts'
 import { NOTES } from './notes.ts'
 import { questionForCopy } from './wording.ts'
@@ -27,7 +34,9 @@ export async function askACopy(runtime: Runtime, open: OpenAsk, signal: AbortSig
   const log = await readSessionLog(runtime.ctx, ask.targetSessionId, signal)
   const request = lastRequestOf(log.events)
   if (!request) return failure('delivery-failed', NOTES.noHistory)
-  const messages = withoutOpenCalls(await readSessionHistory(runtime.ctx, ask.targetSessionId))
+  const history = await readSessionHistory(runtime.ctx, ask.targetSessionId)
+  const isHidden = (id: string) => id !== ask.sessionId && runtime.privacy.isPrivate(id)
+  const messages = withoutOpenCalls(withoutPrivateExchanges(history, isHidden))
   const prefix = { system: request.system, messages }
 
   const { provider, model, reasoningEffort, temperature, maxTokens } = request.config

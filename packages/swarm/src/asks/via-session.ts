@@ -1,9 +1,9 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { maskFor } from '@dsh-confer/core/calls'
-import { currentRoute, injectedMessage, sandboxOf, type Agent } from '@dsh-confer/core/host'
+import { currentRoute, eventsOf, injectedMessage, sandboxOf, type Agent } from '@dsh-confer/core/host'
 import { messageOf, quoting } from '@dsh-confer/core/outcome'
 import { firstLine } from '@dsh-confer/core/text'
-import { PLUGIN, type PeerMark } from '../authority/peer-mark.ts'
+import { marksOfLatestTurn, PLUGIN, type PeerMark } from '../authority/peer-mark.ts'
 import { allowsMore } from '../authority/sandbox.ts'
 import { failure, type Ending, type OpenAsk } from './ask.ts'
 import { followTurn } from './follow-turn.ts'
@@ -12,6 +12,7 @@ import { questionForSession, rowSummary } from './wording.ts'
 /** Queues the question as a Turn of its own in the target. */
 export async function askTheSession(ctx: Context, target: Agent, open: OpenAsk, signal: AbortSignal): Promise<Ending> {
   const { ask, update } = open
+  const passedOn = marksOfLatestTurn(eventsOf(open.asker.session)).flatMap(({ askers = [] }) => askers)
   const sandbox = sandboxOf(ctx, target.session)
   const readOnly = ask.sandboxes.some((sender) => allowsMore(sandbox, sender))
   const mask = maskFor(currentRoute(target.session)?.provider, currentRoute(open.asker.session)?.provider)
@@ -26,6 +27,7 @@ export async function askTheSession(ctx: Context, target: Agent, open: OpenAsk, 
       kind: 'question',
       askIds: [ask.id],
       hop: ask.hop,
+      askers: [ask.sessionId, ...passedOn],
       sandboxes: ask.sandboxes,
       senders: [{ name: asked.from, line: firstLine(asked.question) }],
     } satisfies PeerMark,

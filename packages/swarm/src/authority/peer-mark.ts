@@ -1,4 +1,5 @@
-import { isFromHuman, markOf, type Message, type Sandbox, type SessionEvent } from '@dsh-confer/core/host'
+import { isFromHuman, markOf } from '@dsh-confer/core/host'
+import type { ConferMark, Message, Sandbox, SessionEvent } from '@dsh-confer/core/host'
 import type { PeerNote } from '../wire.ts'
 
 export const PLUGIN = 'swarm'
@@ -7,6 +8,8 @@ export const PLUGIN = 'swarm'
 export type PeerMark = PeerNote & {
   askIds: string[]
   hop: number
+  /** Of a question: the session that asks, and those whose questions it is passing on. Older ones have none. */
+  askers?: string[]
   /** What the sessions behind the message could write. The Turn that takes it gets no more. */
   sandboxes: Sandbox[]
 }
@@ -14,6 +17,17 @@ export type PeerMark = PeerNote & {
 export function peerMarkOf(message: Message): PeerMark | undefined {
   const mark = markOf(message)
   return mark?.plugin === PLUGIN ? (mark.data as PeerMark | undefined) : undefined
+}
+
+export function askersOf(mark: ConferMark | undefined): string[] {
+  return (mark?.plugin === PLUGIN && (mark.data as PeerMark | undefined)?.askers) || []
+}
+
+/** A question that does not say whose it is may be a private session's. */
+export function isPrivateQuestion(mark: ConferMark | undefined, isPrivate: (id: string) => boolean): boolean {
+  if (mark?.plugin !== PLUGIN || mark.data?.kind !== 'question') return false
+  const askers = askersOf(mark)
+  return askers.length === 0 || askers.some(isPrivate)
 }
 
 /** The marks of the messages that the latest Turn took. */

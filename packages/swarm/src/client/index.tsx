@@ -3,6 +3,7 @@ import { AskCard } from './ask-card.tsx'
 import { AskLine } from './ask-line.tsx'
 import { AskedByMark, AskedByStrip } from './asked-by.tsx'
 import { PeerMessage } from './peer-message.tsx'
+import { PrivateSessions } from './private-sessions.tsx'
 import { RolesSection } from './roles-section.tsx'
 import { RosterCard } from './roster-card.tsx'
 import { RoutingSection } from './routing-section.tsx'
@@ -15,6 +16,7 @@ const page = settingsPage({
     en: 'Lets a session find the one that already knows, and ask it.',
     zh: '让会话找到已经知道答案的会话，并向它提问。',
   },
+  editors: { routingExclude: PrivateSessions },
   After: () => (
     <>
       <RolesSection />

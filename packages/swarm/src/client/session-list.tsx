@@ -16,7 +16,8 @@ export function SessionList({ sessions }: { sessions: Candidate[] }) {
   )
 }
 
-function SessionItem({ sessionId, name, cwd, duty, running, updatedAt, why, excerpt, pickedByJev }: Candidate) {
+function SessionItem(session: Candidate) {
+  const { sessionId, name, cwd, duty, running, updatedAt, why, excerpt, excerptFrom, pickedByJev } = session
   const t = useText()
   const language = useLanguage()
   return (
@@ -43,7 +44,12 @@ function SessionItem({ sessionId, name, cwd, duty, running, updatedAt, why, exce
           {why.kind === 'content' ? t('content', { terms: why.terms.join(', ') }) : t(why.kind)}
         </div>
       )}
-      {excerpt && <blockquote class="sw-excerpt">{excerpt}</blockquote>}
+      {excerpt && (
+        <blockquote class="sw-excerpt">
+          {excerptFrom && <span class="sw-origin">{t(`from-${excerptFrom}`)} </span>}
+          {excerpt}
+        </blockquote>
+      )}
     </li>
   )
 }

@@ -35,7 +35,7 @@ export const useSettingsText = defineText({
     duty: '职责',
     nameOf: '{session} 的角色名',
     dutyOf: '{session} 的职责',
-    gone: '已归档、不参与或已删除',
+    gone: '已归档、私密或已删除',
     unsaved: '未保存',
     save: '保存',
     remove: '移除 {session} 的角色',

@@ -1,11 +1,12 @@
 import { callModel, readModelJson } from '@dsh-confer/core/calls'
-import { lastRequestOf, readSessionLog, titleOf, type SessionLog } from '@dsh-confer/core/host'
+import { lastRequestOf, readSessionLog } from '@dsh-confer/core/host'
 import { failed, succeeded, withDeadline, type Outcome } from '@dsh-confer/core/outcome'
 import { clip, fence, maskSecrets } from '@dsh-confer/core/text'
 import * as v from 'valibot'
 import type { Plugin } from '../plugin.ts'
+import type { SessionContent } from '../routing/index.ts'
+import { contentOf } from '../sessions/content.ts'
 import { fold, folderOf, isAskable } from '../sessions/entry.ts'
-import { conversationOf } from '../sessions/summary.ts'
 import type { Role } from '../wire.ts'
 import { ROLE_LIMITS } from './roles.ts'
 
@@ -43,7 +44,8 @@ export async function draftRoles({ runtime, roster, roles }: Plugin): Promise<Ou
   const route = logs.value.map(({ events }) => lastRequestOf(events)?.config).find((config) => config !== undefined)
   if (!route) return failed('unavailable', { en: 'No session has used a model yet.', zh: '还没有任何会话使用过模型。' })
 
-  const prompt = [...logs.value.map(describe), TASK].join('\n\n')
+  const isPrivate = (id: string) => roster.isExcluded({ id })
+  const prompt = [...logs.value.map((log, at) => describe(contentOf(log, isPrivate), at)), TASK].join('\n\n')
   const reply = await callModel(runtime, { purpose: 'draft-roles', route, prompt, timeoutMs: CALL_MS })
   if (!reply.ok) return { ok: false, failure: reply.failure }
   const json = readModelJson(reply.text, 'roles')
@@ -55,11 +57,10 @@ export async function draftRoles({ runtime, roster, roles }: Plugin): Promise<Ou
     : failed('unreadable', { en: 'The model proposed no usable role.', zh: '模型没有给出可用的角色。' })
 }
 
-function describe({ header, events }: SessionLog, index: number): string {
-  const said = conversationOf(events)
+function describe({ title = '', cwd, messages }: SessionContent, index: number): string {
+  const said = messages.filter(({ origin }) => origin !== 'opinion')
   const ends = [said[0]?.text, said.at(-1)?.text].map((part = '') => clip(maskSecrets(part), SAMPLE_CHARACTERS / 2))
-  const title = titleOf(events) ?? ''
-  return fence('session', ends.join('\n'), { number: index + 1, title, folder: folderOf(header.cwd) ?? '' })
+  return fence('session', ends.join('\n'), { number: index + 1, title, folder: folderOf(cwd) ?? '' })
 }
 
 function usableDrafts(proposed: unknown, sessions: { id: string }[], saved: Role[]): Role[] {

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import { maskSecrets } from '@dsh-confer/core/text'
-import { boundMessages, beginningOf } from './passages.ts'
+import { beginningOf } from './passages.ts'
 import type { IndexThread } from './thread.ts'
 import type { IndexedSession, IndexStatus, ListedSession, SessionContent, SessionSource } from './types.ts'
 import { within, type Bounds } from './within.ts'
@@ -42,6 +42,11 @@ export class Indexer {
     await this.#options.thread.call(this.#bounds('Emptying the index'), 'clear')
   }
 
+  /** False if another process is in the way, and erased text may still be in the files. */
+  compact(): Promise<boolean> {
+    return this.#options.thread.call(this.#bounds('Compacting the index'), 'compact')
+  }
+
   async pass(): Promise<IndexStatus> {
     const { thread, source, report } = this.#options
     // The index is listed first, or a session that another process adds in between would look deleted.
@@ -50,7 +55,12 @@ export class Indexer {
     const allowed = listed.filter(({ id }) => !source.isExcluded({ id }))
     const allowedIds = new Set(allowed.map(({ id }) => id))
 
-    const kept = stored.filter((session) => allowedIds.has(session.id) && !source.isExcluded(session))
+    const kept = stored.filter(
+      (session) =>
+        allowedIds.has(session.id) &&
+        !source.isExcluded(session) &&
+        !session.askers.some((id) => source.isExcluded({ id })),
+    )
     const indexed = new Map(kept.map((session) => [session.id, session]))
     await this.#forget(stored.map(({ id }) => id).filter((id) => !indexed.has(id)))
     for (const [id, session] of this.#withheld) {
@@ -69,6 +79,8 @@ export class Indexer {
       if (content) await this.#store(session, content, indexedIds)
       else unreadable++
     }
+    const rewroteMost = stale.length - unreadable > indexedIds.size / 2
+    if (rewroteMost) await thread.call(this.#bounds('Merging the index'), 'merge')
     return { state: 'ready', sessions: indexedIds.size, unreadable }
   }
 
@@ -91,13 +103,14 @@ export class Indexer {
 
   async #store({ id, revision, duty }: ListedSession, content: SessionContent, indexedIds: Set<string>): Promise<void> {
     const { thread, source } = this.#options
-    const { title, cwd, messages } = content
-    const session = { id, revision, title: storedLabel(title), cwd: storedLabel(cwd), duty: storedLabel(duty) }
+    const { title, cwd, messages, calls, askers = [] } = content
+    const labels = { title: storedLabel(title), cwd: storedLabel(cwd), duty: storedLabel(duty) }
+    const session = { id, revision, askers, ...labels }
     if (source.isExcluded({ id, title })) {
       this.#withheld.set(id, { ...session, title })
       if (indexedIds.delete(id)) await this.#forget([id])
     } else {
-      await thread.call(this.#bounds('Writing the index'), 'put', { ...session, messages: boundMessages(messages) })
+      await thread.call(this.#bounds('Writing the index'), 'put', { ...session, messages, calls })
       this.#withheld.delete(id)
       indexedIds.add(id)
     }
@@ -105,7 +118,10 @@ export class Indexer {
   }
 
   async #forget(ids: string[]): Promise<void> {
-    if (ids.length > 0) await this.#options.thread.call(this.#bounds('Forgetting sessions'), 'forget', ids)
+    if (ids.length === 0) return
+    await this.#options.thread.call(this.#bounds('Forgetting sessions'), 'forget', ids)
+    // Now, because the rest of the pass may take minutes.
+    await this.compact()
   }
 
   #bounds(label: string): Bounds {

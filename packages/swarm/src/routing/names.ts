@@ -1,11 +1,18 @@
+import { plainForm } from '@dsh-confer/core/text'
 import { CJK_CHARACTER } from './terms.ts'
 import type { RoutableSession, RouteReason } from './types.ts'
 
-export type Naming = Extract<RouteReason, { name: string }>
+type Name = Extract<RouteReason, { name: string }>
+
+export interface Naming {
+  reason: Name
+  /** The question speaks of it as a session. Otherwise the name may be there by chance, as in a pasted error. */
+  meant: boolean
+}
 
 /** Lower-case words, each between spaces, so that `includes` respects word boundaries and ignores separators. */
 function wordsOf(text: string): string {
-  const spaced = text.normalize('NFKC').toLowerCase().replace(CJK_CHARACTER, ' $& ')
+  const spaced = plainForm(text).toLowerCase().replace(CJK_CHARACTER, ' $& ')
   return ` ${spaced} `.replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
 }
 
@@ -39,8 +46,8 @@ function isCued(question: string, name: string): boolean {
   )
 }
 
-function namesOf({ roleName, title, cwd }: RoutableSession): Naming[] {
-  const names: Naming[] = []
+function namesOf({ roleName, title, cwd }: RoutableSession): Name[] {
+  const names: Name[] = []
   if (roleName) names.push({ kind: 'role', name: roleName })
   if (title) names.push({ kind: 'title', name: title })
   if (cwd) {
@@ -53,14 +60,16 @@ function namesOf({ roleName, title, cwd }: RoutableSession): Naming[] {
 /** The sessions that a question names, by session id. */
 export function findNamed(question: string, sessions: readonly RoutableSession[]): Map<string, Naming> {
   const asked = wordsOf(question)
-  const isMentioned = ({ kind, name }: Naming): boolean => {
+  const isMentioned = ({ kind, name }: Name): boolean => {
     const words = wordsOfName(name)
     if (words === ' ' || !asked.includes(words)) return false
     return kind === 'role' || isDistinctive(words) || isCued(asked, words)
   }
   const mentions = sessions.flatMap((session) => {
-    const naming = namesOf(session).find(isMentioned)
-    return naming ? [{ id: session.id, naming, words: wordsOfName(naming.name) }] : []
+    const reason = namesOf(session).find(isMentioned)
+    if (!reason) return []
+    const words = wordsOfName(reason.name)
+    return [{ id: session.id, words, naming: { reason, meant: reason.kind === 'role' || isCued(asked, words) } }]
   })
 
   // A question about /repos/app/server does not name /repos/app.

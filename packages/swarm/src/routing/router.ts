@@ -1,7 +1,7 @@
 import { messageOf } from '@dsh-confer/core/outcome'
 import { Indexer } from './indexer.ts'
-import { beginningOf } from './passages.ts'
-import { rank } from './rank.ts'
+import { phrasingsOf } from './phrasings.ts'
+import { rank, type Ranking, type RankRequest } from './rank.ts'
 import { IndexThread } from './thread.ts'
 import type { IndexStatus, Router, RouterOptions } from './types.ts'
 import { within } from './within.ts'
@@ -13,7 +13,6 @@ const PASS_LIFETIME_MS = 60_000
 /** How long a question waits for a pass before it searches what is there. */
 const CATCH_UP_MS = 2000
 const SEARCH_MS = 10_000
-const MAX_QUESTION_CHARACTERS = 4000
 
 /** Does no work and starts no thread until it is first asked to. */
 export function createRouter({ file, source }: RouterOptions): Router {
@@ -41,6 +40,7 @@ export function createRouter({ file, source }: RouterOptions): Router {
     try {
       if (clearing) await indexer.clear()
       outcome = await indexer.pass()
+      if (!(await indexer.compact())) changed()
       freshUntil = Date.now() + PASS_LIFETIME_MS
     } catch (error) {
       outcome = { state: 'failed', cause: messageOf(error) }
@@ -58,6 +58,22 @@ export function createRouter({ file, source }: RouterOptions): Router {
     return latest
   }
 
+  function changed(sessionId?: string): void {
+    if (disposal.signal.aborted) return
+    if (sessionId !== undefined) indexer.touch(sessionId)
+    timer ??= setTimeout(sync, PASS_DELAY_MS).unref()
+  }
+
+  /** Leaves out a session that still holds its answer to one that has become private since the last pass. */
+  async function search(request: RankRequest, signal: AbortSignal | undefined): Promise<Ranking> {
+    const bounds = { ms: SEARCH_MS, label: 'Searching the index', signal, keepAlive: true }
+    const { ranking, askers } = await thread.call(bounds, 'rank', request)
+    const barred = ranking.candidates.find((_, at) => askers[at]?.some((id) => source.isExcluded({ id })))
+    if (!barred) return ranking
+    changed()
+    return search({ ...request, sessions: request.sessions.filter(({ id }) => id !== barred.sessionId) }, signal)
+  }
+
   async function catchUp(ms: number, signal: AbortSignal | undefined): Promise<void> {
     const expired = status.state !== 'indexing' && Date.now() >= freshUntil
     const pass = timer || expired ? sync() : latest
@@ -67,22 +83,17 @@ export function createRouter({ file, source }: RouterOptions): Router {
   return {
     sync,
     status: () => status,
-
-    changed(sessionId) {
-      if (disposal.signal.aborted) return
-      if (sessionId !== undefined) indexer.touch(sessionId)
-      timer ??= setTimeout(sync, PASS_DELAY_MS).unref()
-    },
+    changed,
 
     rebuild() {
       clearFirst = true
       return sync()
     },
 
-    async route({ question, sessions, limit, catchUpMs = CATCH_UP_MS, signal }) {
+    async route({ question, phrasings, sessions, limit, catchUpMs = CATCH_UP_MS, signal }) {
       await catchUp(catchUpMs, signal)
       const request = {
-        question: beginningOf(question, MAX_QUESTION_CHARACTERS),
+        phrasings: phrasingsOf(question, phrasings),
         // Copied by field: the caller's objects may hold things that cannot cross to a worker.
         sessions: sessions
           .filter((session) => !source.isExcluded(session))
@@ -99,14 +110,13 @@ export function createRouter({ file, source }: RouterOptions): Router {
       }
       const index = status
       try {
-        const bounds = { ms: SEARCH_MS, label: 'Searching the index', signal, keepAlive: true }
-        return { ...(await thread.call(bounds, 'rank', request)), index }
+        return { ...(await search(request, signal)), index }
       } catch (error) {
         signal?.throwIfAborted()
         const failed = { state: 'failed', cause: messageOf(error) } as const
         freshUntil = 0
         report(failed)
-        return { ...rank(request, new Map()), index: failed }
+        return { ...rank(request, []), index: failed }
       }
     },
 

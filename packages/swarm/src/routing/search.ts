@@ -1,52 +1,72 @@
-import { lookUp } from './look-up.ts'
-import type { ContentMatch } from './rank.ts'
-import { PASSAGE_SPAN, scoreContent, type TermHits } from './score.ts'
+import { lookUp, type TermHits } from './look-up.ts'
+import { queryTermsOf, wordsOf } from './query.ts'
+import { keyOf } from './rows.ts'
+import { scoreProse, type ProseScore } from './score-prose.ts'
+import { scoreWork } from './score-work.ts'
 import type { IndexStore } from './store.ts'
-import { queryTermsOf, termsOf } from './terms.ts'
+import { termsOf } from './terms.ts'
+import type { Passage } from './types.ts'
 
-/** Two words side by side are further evidence, on top of each word's own. */
-const PAIR_WEIGHT = 0.5
 const MAX_REASON_TERMS = 5
 
-const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' })
-
-/** The question's words as its author wrote them, each with the rows of its rarest term that the index has. */
-function wordsByRarity(question: string, rowsByTerm: ReadonlyMap<string, number[]>) {
-  const words = new Set(Array.from(segmenter.segment(question), ({ segment }) => segment))
-  return [...words]
-    .flatMap((word) =>
-      termsOf(word)
-        .filter((term) => term.length > 1)
-        .map((term) => ({ word, rows: rowsByTerm.get(term) ?? [] })),
-    )
-    .sort((a, b) => a.rows.length - b.rows.length)
+export interface ContentMatch extends Pick<ProseScore, 'coverage' | 'length'> {
+  /** The scores of the session's prose, and of its best line of work. */
+  prose: number
+  work: number
+  /** Reads the index, so it is called for few sessions. */
+  evidence(): { terms: string[]; excerpt: Passage | undefined }
 }
 
-/** Every indexed session that shares a term with the question, by session id. */
-export function searchContent(store: IndexStore, question: string): Map<string, ContentMatch> {
-  const { singles, pairs } = queryTermsOf(question)
-  const rowsByTerm = lookUp(store, singles)
-  const hits: TermHits[] = [...rowsByTerm.values()].map((rows) => ({ weight: 1, rows }))
-  for (const pair of pairs) {
-    if (!pair.every((term) => rowsByTerm.has(term))) continue
-    hits.push({ weight: PAIR_WEIGHT, rows: store.rowsWith(pair) })
-  }
+/**
+ * Those of the `offered` sessions that share a term with the question, by id. The others are not counted in any way:
+ * the asker's own copy of the question would make its words look common.
+ */
+export function searchContent(
+  store: IndexStore,
+  question: string,
+  offered: ReadonlySet<string>,
+): Map<string, ContentMatch> {
+  const sessions = store.sizes().filter(({ id }) => offered.has(id))
+  const keys = new Set(sessions.map(({ key }) => key))
+  const terms = queryTermsOf(question)
+  const hitsIn = (table: IndexStore['prose' | 'work']) =>
+    lookUp(table, terms).map((hits) => ({ ...hits, rows: hits.rows.filter((row) => keys.has(keyOf(row))) }))
 
-  const sessions = store.sizes()
-  const scores = scoreContent(sessions, hits)
-  const words = wordsByRarity(question, rowsByTerm)
+  const lineCount = sessions.reduce((sum, { work }) => sum + work, 0)
+  const proseHits = hitsIn(store.prose)
+  const workHits = lineCount > 0 ? hitsIn(store.work) : []
+  const proseScores = scoreProse(sessions, proseHits)
+  const workScores = scoreWork(lineCount, workHits)
+
   const matches = new Map<string, ContentMatch>()
-  for (const { id, key, passages } of sessions) {
-    const scored = scores.get(key)
-    if (!scored) continue
+  for (const { id, key } of sessions) {
+    const prose = proseScores.get(key)
+    const work = workScores.get(key)
+    if (!prose && !work) continue
     const evidence = () => {
-      const found = words.filter(({ rows }) => rows.some((row) => Math.floor(row / PASSAGE_SPAN) === key))
-      return {
-        terms: [...new Set(found.map(({ word }) => word))].slice(0, MAX_REASON_TERMS),
-        excerpt: scored.bestRow === undefined ? '' : store.passage(scored.bestRow),
+      if (work && work.score >= (prose?.score ?? 0)) {
+        return { terms: wordsFound(question, workHits, key), excerpt: store.work.passage(work.bestRow) }
       }
+      const excerpt = prose?.bestRow === undefined ? undefined : store.prose.passage(prose.bestRow)
+      return { terms: wordsFound(question, proseHits, key), excerpt }
     }
-    matches.set(id, { score: scored.score, size: passages, evidence })
+    const { score = 0, coverage = 0, length = 1 } = prose ?? {}
+    matches.set(id, { prose: score, coverage, length, work: work?.score ?? 0, evidence })
   }
   return matches
+}
+
+/** The question's words that a session has, as their author wrote them, the rarest first. */
+function wordsFound(question: string, hits: readonly TermHits[], key: number): string[] {
+  const own = hits.filter(({ rows }) => rows.some((row) => keyOf(row) === key))
+  const counts = new Map(own.map(({ phrase, rows }) => [phrase.join(' '), rows.length]))
+  return [...new Set(wordsOf(question))]
+    .map((word) => {
+      const telling = termsOf(word).filter((term) => term.length > 1)
+      return { word, count: Math.min(...telling.map((term) => counts.get(term) ?? Infinity)) }
+    })
+    .filter(({ count }) => count < Infinity)
+    .sort((a, b) => a.count - b.count)
+    .slice(0, MAX_REASON_TERMS)
+    .map(({ word }) => word)
 }

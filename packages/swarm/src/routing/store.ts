@@ -1,53 +1,38 @@
 import type { StatementSync } from 'node:sqlite'
 import { inTransaction, openDatabase, type Database } from '@dsh-confer/core/store'
-import { maskSecrets } from '@dsh-confer/core/text'
-import { splitPassages } from './passages.ts'
-import { PASSAGE_SPAN, type ScoredSession } from './score.ts'
-import { termsOf } from './terms.ts'
+import { passagesOf, type SessionDocument } from './document.ts'
+import { INDEX_LAYOUT } from './layout.ts'
+import { PassageTable } from './passage-table.ts'
+import { PROSE_ORIGINS, WORK_ORIGINS } from './rows.ts'
 import type { IndexedSession } from './types.ts'
 
-/** A change to how text becomes terms or passages needs a migration that empties the tables. */
-const MIGRATIONS = [
-  `CREATE TABLE sessions (
-     key INTEGER PRIMARY KEY,
-     id TEXT NOT NULL UNIQUE,
-     passages INTEGER NOT NULL,
-     revision TEXT,
-     title TEXT,
-     cwd TEXT,
-     duty TEXT
-   ) STRICT;
-   CREATE TABLE passages (row INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT;
-   CREATE VIRTUAL TABLE terms USING fts5(words, tokenize = 'porter ascii', content = '', contentless_delete = 1);`,
-]
+const LOCK_WAIT_MS = 2000
 
-const NO_LIMIT = -1
-
-/** Its title, directory and duty arrive masked. Its messages are masked here, off the host's thread. */
-export interface SessionDocument extends IndexedSession {
-  messages: string[]
+/** A session's key in row ids, and how many passages it has of each kind. */
+export interface SessionSize {
+  id: string
+  key: number
+  prose: number
+  work: number
 }
 
 function textOrUndefined(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined
 }
 
-/** The heading comes first, and is searched but never quoted. */
-function passagesOf({ title = '', cwd = '', duty = '', messages }: SessionDocument): string[] {
-  const body = messages.map((message) => maskSecrets(message)).join('\n')
-  return [`${title} ${cwd}`, ...splitPassages(duty), ...splitPassages(body)]
-}
-
 export class IndexStore {
+  readonly prose = new PassageTable('prose', PROSE_ORIGINS, (query) => this.#sql(query))
+  readonly work = new PassageTable('work', WORK_ORIGINS, (query) => this.#sql(query))
   readonly #database: Database
   readonly #statements = new Map<string, StatementSync>()
+  #sizes: { version: string; sessions: SessionSize[] } | undefined
 
   constructor(file: string) {
-    this.#database = openDatabase(file, { migrations: MIGRATIONS }, 2000)
+    this.#database = openDatabase(file, INDEX_LAYOUT, LOCK_WAIT_MS)
   }
 
   list(): IndexedSession[] {
-    return this.#sql('SELECT id, revision, title, cwd, duty FROM sessions')
+    return this.#sql('SELECT id, revision, title, cwd, duty, askers FROM sessions')
       .all()
       .map((row) => ({
         id: String(row.id),
@@ -55,37 +40,58 @@ export class IndexStore {
         title: textOrUndefined(row.title),
         cwd: textOrUndefined(row.cwd),
         duty: textOrUndefined(row.duty),
+        askers: JSON.parse(String(row.askers)),
       }))
   }
 
   put(document: SessionDocument): void {
-    const { id, revision = null, title = null, cwd = null, duty = null } = document
-    const passages = passagesOf(document).map((text) => ({ text, terms: termsOf(text).join(' ') }))
+    const { id, revision = null, title = null, cwd = null, duty = null, askers } = document
+    const { prose, work } = passagesOf(document)
     inTransaction(this.#database, () => {
-      this.#remove(id)
       const { lastInsertRowid: key } = this.#sql(
-        'INSERT INTO sessions (id, passages, revision, title, cwd, duty) VALUES (?, ?, ?, ?, ?, ?)',
-      ).run(id, passages.length, revision, title, cwd, duty)
-      for (const [position, { text, terms }] of passages.entries()) {
-        const row = BigInt(Number(key) * PASSAGE_SPAN + position)
-        this.#sql('INSERT INTO passages (row, text) VALUES (?, ?)').run(row, text)
-        this.#sql('INSERT INTO terms (rowid, words) VALUES (?, ?)').run(row, terms)
-      }
+        `INSERT OR REPLACE INTO sessions (key, id, prose, work, askers, revision, title, cwd, duty)
+         VALUES ((SELECT key FROM sessions WHERE id = ?), ?, ?, ?, ?, ?, ?, ?, ?)`,
+      ).run(id, id, prose.length, work.length, JSON.stringify(askers), revision, title, cwd, duty)
+      this.prose.put(Number(key), prose)
+      this.work.put(Number(key), work)
     })
   }
 
   forget(ids: readonly string[]): void {
-    this.#erase(() => {
-      for (const id of ids) this.#remove(id)
-      // FTS5 only marks a row as deleted, and keeps its words until the next merge.
-      this.#database.exec(`INSERT INTO terms (terms) VALUES ('optimize')`)
+    inTransaction(this.#database, () => {
+      const removed = ids.flatMap((id) => this.#sql('DELETE FROM sessions WHERE id = ? RETURNING key').all(id))
+      for (const table of [this.prose, this.work]) {
+        for (const { key } of removed) table.put(Number(key), [])
+        // FTS5 only marks a row as deleted, and keeps its words until they are merged.
+        table.mergeTerms()
+      }
+    })
+  }
+
+  /** Merges what many writes left in pieces, which makes the index smaller and faster. */
+  merge(): void {
+    inTransaction(this.#database, () => {
+      this.prose.mergeTerms()
+      this.work.mergeTerms()
     })
   }
 
   clear(): void {
-    this.#erase(() => {
-      this.#database.exec(`DELETE FROM sessions; DELETE FROM passages; INSERT INTO terms (terms) VALUES ('delete-all')`)
+    inTransaction(this.#database, () => {
+      this.#database.exec('DELETE FROM sessions')
+      this.prose.clear()
+      this.work.clear()
     })
+  }
+
+  /**
+   * Gives free space back and empties the write-ahead log. Until then, both files keep a copy of what was erased.
+   * False if another process's reading prevented it.
+   */
+  compact(): boolean {
+    const wasteful = 'SELECT freelist_count * 8 > page_count AS yes FROM pragma_freelist_count, pragma_page_count'
+    if (this.#sql(wasteful).get()?.yes) this.#database.exec('VACUUM')
+    return this.#sql('PRAGMA wal_checkpoint(TRUNCATE)').get()?.busy === 0
   }
 
   /** Runs reads against one state of the database, whatever another process writes meanwhile. */
@@ -98,40 +104,23 @@ export class IndexStore {
     }
   }
 
-  sizes(): (ScoredSession & { id: string })[] {
-    const query = `SELECT json_group_array(json_object('id', id, 'key', key, 'passages', passages)) AS json FROM sessions`
-    return JSON.parse(String(this.#sql(query).get()?.json))
+  sizes(): SessionSize[] {
+    // The first number follows other connections' writes, and the second our own.
+    const changes = `SELECT data_version || ' ' || total_changes() AS version FROM pragma_data_version`
+    const version = String(this.#sql(changes).get()?.version)
+    if (this.#sizes?.version !== version) {
+      const sessions = this.#sql('SELECT id, key, prose, work FROM sessions').all() as unknown as SessionSize[]
+      this.#sizes = { version, sessions }
+    }
+    return this.#sizes.sessions
   }
 
-  /** The passages that hold these terms side by side. Terms hold no quote, so a quoted phrase is never syntax. */
-  rowsWith(phrase: readonly string[], limit = NO_LIMIT): number[] {
-    // One JSON array crosses from SQLite several times faster than a row object for each number.
-    const query = `SELECT json_group_array(rowid) AS json FROM (SELECT rowid FROM terms(?) ORDER BY rowid LIMIT ?)`
-    return JSON.parse(String(this.#sql(query).get(`"${phrase.join(' ')}"`, limit)?.json))
-  }
-
-  passage(row: number): string {
-    return textOrUndefined(this.#sql('SELECT text FROM passages WHERE row = ?').get(row)?.text) ?? ''
+  askersOf(id: string): string[] {
+    return JSON.parse(String(this.#sql('SELECT askers FROM sessions WHERE id = ?').get(id)?.askers ?? '[]'))
   }
 
   close(): void {
     this.#database.close()
-  }
-
-  #remove(id: string): void {
-    const removed = this.#sql('DELETE FROM sessions WHERE id = ? RETURNING key, passages').get(id)
-    if (!removed) return
-    for (let position = 0; position < Number(removed.passages); position++) {
-      const row = BigInt(Number(removed.key) * PASSAGE_SPAN + position)
-      this.#sql('DELETE FROM passages WHERE row = ?').run(row)
-      this.#sql('DELETE FROM terms WHERE rowid = ?').run(row)
-    }
-  }
-
-  /** Also empties the write-ahead log, which would keep a copy of what was erased. */
-  #erase(work: () => void): void {
-    inTransaction(this.#database, work)
-    this.#database.exec('PRAGMA wal_checkpoint(TRUNCATE)')
   }
 
   #sql(query: string): StatementSync {

@@ -7,11 +7,32 @@ export interface ListedSession {
   duty?: string | undefined
 }
 
+/** `asked` is what was said in a Turn that asked other sessions, and `opinion` the result of a second opinion. */
+export type ProseOrigin = 'conversation' | 'asked' | 'opinion'
+export type WorkOrigin = 'changed' | 'error' | 'read' | 'command'
+export type Origin = ProseOrigin | WorkOrigin
+
+export interface Passage<From extends Origin = Origin> {
+  origin: From
+  text: string
+}
+
+export interface ToolUse {
+  name: string
+  /** JSON, as the model wrote it. */
+  arguments: string
+  output: string
+  isError: boolean
+}
+
+/** Lists are oldest first. */
 export interface SessionContent {
   title?: string | undefined
   cwd?: string | undefined
-  /** The text of each user and assistant message, oldest first. */
-  messages: readonly string[]
+  messages: readonly Passage<ProseOrigin>[]
+  calls?: readonly ToolUse[] | undefined
+  /** The sessions whose questions are answered in this content. It is erased if one of them becomes private. */
+  askers?: readonly string[] | undefined
 }
 
 /** Where the index reads from. Both reads must obey their signal. */
@@ -35,6 +56,8 @@ export interface RoutableSession {
 
 export interface RouteRequest {
   question: string
+  /** The same question in other words, or in another language. */
+  phrasings?: readonly string[] | undefined
   sessions: readonly RoutableSession[]
   limit: number
   /** How long to wait for the index to catch up, before searching what is there. */
@@ -51,10 +74,11 @@ export type RouteReason =
 export interface RouteCandidate {
   sessionId: string
   reason: RouteReason
-  /** How much of the question the session's text covers, from 0 to 1. Not a probability. */
+  /** How much of the question the session's text covers, from 0 to about 1. Not a probability. */
   score: number
   /** The passage that fits best, with credentials masked. Empty when no text matched. */
   excerpt: string
+  excerptFrom?: Origin | undefined
 }
 
 export type IndexStatus =
@@ -80,6 +104,7 @@ export interface IndexedSession {
   title: string | undefined
   cwd: string | undefined
   duty: string | undefined
+  askers: readonly string[]
 }
 
 export interface RouterOptions {

@@ -1,9 +1,10 @@
 import { parentPort, workerData } from 'node:worker_threads'
 import { messageOf } from '@dsh-confer/core/outcome'
 import { heldKeys } from '@dsh-confer/core/text'
+import type { SessionDocument } from './document.ts'
 import { rank, type RankRequest } from './rank.ts'
 import { searchContent } from './search.ts'
-import { IndexStore, type SessionDocument } from './store.ts'
+import { IndexStore } from './store.ts'
 
 let opened: IndexStore | undefined
 
@@ -13,12 +14,24 @@ function store(): IndexStore {
   return opened
 }
 
+function searchAndRank(request: RankRequest) {
+  const offered = new Set(request.sessions.map(({ id }) => id))
+  const searches = request.phrasings.map((phrasing) => ({
+    phrasing,
+    matches: searchContent(store(), phrasing, offered),
+  }))
+  const ranking = rank(request, searches)
+  return { ranking, askers: ranking.candidates.map(({ sessionId }) => store().askersOf(sessionId)) }
+}
+
 const operations = {
   list: () => store().list(),
   put: (document: SessionDocument) => store().put(document),
   forget: (ids: string[]) => store().forget(ids),
   clear: () => store().clear(),
-  rank: (request: RankRequest) => store().snapshot(() => rank(request, searchContent(store(), request.question))),
+  merge: () => store().merge(),
+  compact: () => store().compact(),
+  rank: (request: RankRequest) => store().snapshot(() => searchAndRank(request)),
   close: () => opened?.close(),
 }
 

@@ -28,10 +28,6 @@ export function folderOf(cwd: string | undefined): string | undefined {
   return cwd?.split(/[\\/]/).findLast((segment) => segment !== '')
 }
 
-export function isExcluded(rules: readonly string[], { id, title = '' }: { id: string; title?: string }): boolean {
-  return rules.map(fold).some((rule) => rule !== '' && (rule === fold(id) || fold(title).includes(rule)))
-}
-
 export function nameOf({ roleName, title, cwd, id }: Pick<SessionEntry, 'roleName' | 'title' | 'cwd' | 'id'>): string {
   return (roleName ?? title ?? folderOf(cwd) ?? id).slice(0, NAME_LIMIT).toWellFormed()
 }

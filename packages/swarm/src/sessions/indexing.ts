@@ -1,10 +1,9 @@
-import { archivedSessionIds, isSubagent, isTitleEvent, storagePath, titleOf } from '@dsh-confer/core/host'
-import type { SessionHeader } from '@dsh-confer/core/host'
+import { archivedSessionIds, isSubagent, isTitleEvent, storagePath } from '@dsh-confer/core/host'
 import { createRouter, type ListedSession, type Router, type SessionSource } from '../routing/index.ts'
+import { contentOf } from './content.ts'
 import type { Roster, RosterParts } from './roster.ts'
-import { conversationOf } from './summary.ts'
 
-type Parts = Omit<RosterParts, 'store'> & { roster: Roster }
+type Parts = Omit<RosterParts, 'store' | 'privateSessions'> & { roster: Roster }
 
 /** A router over this home's sessions, told of whatever may change them. */
 export function keepIndexed(parts: Parts): Router {
@@ -27,12 +26,6 @@ function isIndexing({ settings }: Parts): boolean {
   return enabled && routingEnabled
 }
 
-/** A fork is read after its parent, whose title may make both private. */
-function forksLast(a: SessionHeader, b: SessionHeader): number {
-  const place = ({ parentSession, createdAt }: SessionHeader) => (parentSession ? createdAt : 0)
-  return place(a) - place(b)
-}
-
 function hostSource(parts: Parts): SessionSource {
   const { runtime, roles, roster } = parts
   return {
@@ -44,16 +37,13 @@ function hostSource(parts: Parts): SessionSource {
       const cards = roles.all()
       const listed = new Map<string, ListedSession>()
       const headers = [...stored.values(), ...runtime.ctx.sessions.list()].map(({ header }) => header)
-      for (const { id } of headers.filter((header) => !isSubagent(header)).toSorted(forksLast)) {
+      for (const { id } of headers.filter((header) => !isSubagent(header))) {
         if (archived.has(id)) continue
         listed.set(id, { id, revision: stored.get(id)?.revision, duty: cards.get(id)?.duty })
       }
       return [...listed.values()]
     },
-    async read(id, signal) {
-      const { header, events } = await roster.read(id, signal)
-      return { title: titleOf(events), cwd: header.cwd, messages: conversationOf(events).map(({ text }) => text) }
-    },
+    read: async (id, signal) => contentOf(await roster.read(id, signal), (asker) => roster.isExcluded({ id: asker })),
     isExcluded: (session) => roster.isExcluded(session),
   }
 }

@@ -1,16 +1,24 @@
 import { setImmediate } from 'node:timers/promises'
-import { archivedSessionIds, eventsOf, isSubagent, listStoredSessions } from '@dsh-confer/core/host'
-import { liveAgent, readSessionLog, titleOf } from '@dsh-confer/core/host'
+import {
+  archivedSessionIds,
+  eventsOf,
+  isSubagent,
+  listStoredSessions,
+  liveAgent,
+  readSessionLog,
+  titleOf,
+  titlesOf,
+} from '@dsh-confer/core/host'
 import type { Session, SessionHeader, SessionLog, StoredSession } from '@dsh-confer/core/host'
-import { withDeadline, type Outcome } from '@dsh-confer/core/outcome'
+import { LocalizedError, quoting, withDeadline, type Outcome } from '@dsh-confer/core/outcome'
 import type { PluginParts } from '@dsh-confer/core/plugin'
 import type { Store } from '@dsh-confer/core/store'
 import { maskSecrets } from '@dsh-confer/core/text'
 import type { SwarmConfig } from '../config.ts'
+import type { PrivateSessions } from '../privacy/private-sessions.ts'
 import type { Roles } from '../roles/roles.ts'
 import type { Role } from '../wire.ts'
-import { activeFirst, isExcluded, nameOf, type SessionEntry } from './entry.ts'
-import { privateElsewhere, type ForeignRule } from './private-elsewhere.ts'
+import { activeFirst, nameOf, type SessionEntry } from './entry.ts'
 import { Summaries } from './summaries.ts'
 import { summarise, type Summary } from './summary.ts'
 
@@ -20,6 +28,7 @@ const READING_MS = 10_000
 /** Listing opens every log. Past this many sessions that is slow enough to reuse the result for a while. */
 const MANY_SESSIONS = 200
 const LISTING_LIFETIME_MS = 30_000
+const PRIVACY_UNKNOWN = { en: 'It is not known which sessions are private.', zh: '无法确定哪些会话是私密的。' }
 
 export interface Survey {
   /** Active sessions first. */
@@ -39,19 +48,16 @@ export interface SurveyOptions {
   listingAgeMs?: number
 }
 
-export type RosterParts = PluginParts<SwarmConfig> & { store: Store; roles: Roles }
+export type RosterParts = PluginParts<SwarmConfig> & { store: Store; roles: Roles; privateSessions: PrivateSessions }
 
 /** Every session of this home, live or cold. It wakes none. */
 export class Roster {
-  /** The private sessions of this home's other profiles. */
-  readonly foreignRules: () => ForeignRule[]
   readonly #parts: RosterParts
   readonly #summaries: Summaries
   #listing = { sessions: new Map<string, StoredSession>(), at: 0 }
 
   constructor(parts: RosterParts) {
     this.#parts = parts
-    this.foreignRules = privateElsewhere(parts.runtime.ctx, parts.runtime.name)
     this.#summaries = new Summaries(parts.store)
   }
 
@@ -62,6 +68,9 @@ export class Roster {
 
   async listStored(signal: AbortSignal): Promise<Map<string, StoredSession>> {
     const stored = await listStoredSessions(this.#parts.runtime.ctx, signal)
+    // Otherwise every session would just seem to be private, and the index would be emptied.
+    const marks = this.#parts.runtime.privacy.marks()
+    if (!marks.ok) throw new LocalizedError(quoting(PRIVACY_UNKNOWN, marks.failure.message))
     const sessions = new Map<string, StoredSession>(stored.map((session) => [session.header.id, session]))
     this.#listing = { sessions, at: Date.now() }
     this.#summaries.sweep(new Set(sessions.keys()), (session) => this.isExcluded(session))
@@ -73,9 +82,9 @@ export class Roster {
     const revision = this.#listing.sessions.get(id)?.revision
     try {
       const log = await readSessionLog(this.#parts.runtime.ctx, id, signal)
-      const summary = summarise(log)
-      const save = !isSubagent(log.header) && !this.isExcluded({ id, title: summary.title })
-      if (revision) this.#summaries.remember(id, { revision, summary }, { save })
+      await this.#readAncestors(log.header, signal)
+      const save = !this.observe(log) && !isSubagent(log.header)
+      if (revision) this.#summaries.remember(id, { revision, summary: summarise(log) }, { save })
       return log
     } catch (error) {
       if (revision && !signal.aborted) this.#summaries.remember(id, { revision }, { save: false })
@@ -83,19 +92,34 @@ export class Roster {
     }
   }
 
-  /** A fork or a subagent holds its parent's words, so it is as private as its parent. */
-  isExcluded(session: { id: string; title?: string }): boolean {
-    const rules = [...this.#parts.settings.get().routingExclude, ...this.foreignRules().map(({ rule }) => rule)]
-    if (rules.length === 0) return false
-    if (isExcluded(rules, session)) return true
-    const parent = (this.#live(session.id) ?? this.#listing.sessions.get(session.id))?.header.parentSession
-    return parent !== undefined && this.isExcluded({ id: parent, title: this.#titleOf(parent) })
+  /** Whether a session is private. If what is known of it makes it so, it is marked now. */
+  isExcluded({ id, title }: { id: string; title?: string }): boolean {
+    const parentId = (this.#live(id) ?? this.#listing.sessions.get(id))?.header.parentSession
+    return this.#observe(id, title === undefined ? [] : [title], parentId)
+  }
+
+  /** The same, from a whole log. */
+  observe({ header, events }: SessionLog): boolean {
+    return this.#observe(header.id, titlesOf(events), header.parentSession)
   }
 
   nameOf(session: Session): string {
     const { id, cwd } = session.header
     const title = titleOf(eventsOf(session))
     return nameOf({ id, cwd, title: title && maskSecrets(title), roleName: this.#parts.roles.all().get(id)?.name })
+  }
+
+  #observe(id: string, titles: string[], parentId: string | undefined): boolean {
+    if (parentId !== undefined) this.isExcluded({ id: parentId, title: this.#titleOf(parentId) })
+    return this.#parts.privateSessions.observe({ id, titles, parentId })
+  }
+
+  /** The title of a parent, even an archived one, may make its forks private. */
+  async #readAncestors({ parentSession }: SessionHeader, signal: AbortSignal): Promise<void> {
+    const parent = parentSession && this.#listing.sessions.get(parentSession)
+    if (!parent || this.#parts.privateSessions.words().length === 0) return
+    const isKnown = this.#live(parentSession) ?? this.#summaries.at(parentSession, parent.revision)
+    await Promise.allSettled([isKnown ? this.#readAncestors(parent.header, signal) : this.read(parentSession, signal)])
   }
 
   #live(id: string): Session | undefined {
@@ -134,6 +158,7 @@ export class Roster {
         await Promise.allSettled([this.read(header.id, signal)])
         await setImmediate(undefined, { signal })
       }
+      if (header.parentSession) await this.#readAncestors(header, signal)
       const summary = session ? summarise({ header, events: eventsOf(session) }) : known()?.summary
       if (summary) found.push([header, summary])
       else if (known()) survey.unreadable.push(header.id)

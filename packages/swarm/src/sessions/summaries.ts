@@ -47,7 +47,12 @@ export class Summaries {
     const remove = 'DELETE FROM summaries WHERE id IN (SELECT value FROM json_each(?))'
     this.#store.queue(
       (database) => database.prepare(remove).run(JSON.stringify(unwanted)),
-      ({ ok }) => ok && unwanted.forEach((id) => this.#saved.delete(id)),
+      ({ ok }) => {
+        if (!ok) return
+        for (const id of unwanted) this.#saved.delete(id)
+        // The write-ahead log would keep a copy of the titles.
+        this.#store.read((database) => database.exec('PRAGMA wal_checkpoint(TRUNCATE)'))
+      },
     )
   }
 

@@ -7,16 +7,7 @@ export interface Summary {
   messages: number
 }
 
-/** What people and the model said. Tool output and the host's injected context are not what a session knows. */
-export function conversationOf(events: readonly SessionEvent[]): { text: string; time: number }[] {
-  const said: { text: string; time: number }[] = []
-  for (const event of events) {
-    const text = spokenText(event)
-    if (text) said.push({ text, time: event.time })
-  }
-  return said
-}
-
+/** What people, peers and the model said, without the context that the host injects. */
 function spokenText(event: SessionEvent): string | undefined {
   if (event.type === 'assistant/message') return textOf(event.data.message.content)
   if (event.type !== 'user/message') return undefined
@@ -24,6 +15,6 @@ function spokenText(event: SessionEvent): string | undefined {
 }
 
 export function summarise({ header, events }: SessionLog): Summary {
-  const said = conversationOf(events)
+  const said = events.filter((event) => spokenText(event))
   return { title: titleOf(events), updatedAt: said.at(-1)?.time ?? header.createdAt, messages: said.length }
 }

@@ -3,7 +3,7 @@ import type { Agent } from '@dsh-confer/core/host'
 import { chargeOf } from '@dsh-confer/core/runs'
 import { clip } from '@dsh-confer/core/text'
 import type { Plugin } from '../plugin.ts'
-import type { IndexStatus, RouteResult } from '../routing/index.ts'
+import type { IndexStatus } from '../routing/index.ts'
 import { isAskable, viewOf } from '../sessions/entry.ts'
 import type { Survey } from '../sessions/roster.ts'
 import type { Candidate, CandidateReason } from '../wire.ts'
@@ -19,6 +19,7 @@ export interface Search {
   question: string
   /** An English version, which also finds sessions held in English. */
   questionEn?: string
+  phrasings?: string[]
   catchUpMs?: number
   signal: AbortSignal
 }
@@ -35,29 +36,21 @@ export interface Ranking {
 
 export async function rankLocally({ router }: Plugin, survey: Survey, search: Search): Promise<Ranking> {
   const sessions = survey.entries.filter((entry) => isAskable(entry) && entry.id !== search.asker.id)
-  const { catchUpMs, signal } = search
-  const route = (question: string) => router.route({ question, sessions, limit: POOL, catchUpMs, signal })
-  // Apart, because a session in one language would cover only half of the two together.
-  const [original, english] = await Promise.all([
-    route(search.question),
-    search.questionEn === undefined ? undefined : route(search.questionEn),
-  ])
-  const { fits, candidates, index } = english ? merged(original, english) : original
-  const ranked = candidates.flatMap(({ sessionId, reason, score, excerpt }) => {
+  const { question, questionEn = '', catchUpMs, signal } = search
+  const phrasings = [questionEn, ...(search.phrasings ?? [])]
+  const { fits, candidates, index } = await router.route({
+    question,
+    phrasings,
+    sessions,
+    limit: POOL,
+    catchUpMs,
+    signal,
+  })
+  const ranked = candidates.flatMap(({ sessionId, reason, ...evidence }) => {
     const entry = sessions.find(({ id }) => id === sessionId)
-    return entry ? [{ ...viewOf(entry), why: reason, score, excerpt }] : []
+    return entry ? [{ ...viewOf(entry), why: reason, ...evidence }] : []
   })
   return { fits, candidates: ranked, caveat: caveatOf(index) }
-}
-
-/** Scores in two languages do not compare, so after the named sessions the two lists take turns. */
-function merged(original: RouteResult, english: RouteResult): RouteResult {
-  if (original.fits !== english.fits) return original.fits ? original : english
-  const candidates = [original, english]
-    .flatMap((result) => result.candidates.map((candidate, place) => ({ ...candidate, place })))
-    .toSorted((a, b) => Number(a.reason.kind === 'content') - Number(b.reason.kind === 'content') || a.place - b.place)
-    .filter(({ sessionId }, at, all) => all.findIndex((other) => other.sessionId === sessionId) === at)
-  return { ...original, candidates: candidates.slice(0, POOL) }
 }
 
 /** The sessions that may know, best first, or none. Nothing is delivered. */

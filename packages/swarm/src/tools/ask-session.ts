@@ -9,6 +9,8 @@ import { detachedNote, readRequest, surveyFor } from './arguments.ts'
 import { swarmTool } from './define.ts'
 import { refused, sessionRow, type ToolValue } from './value.ts'
 
+const MAX_PHRASINGS = 4
+
 export function askSessionTool(plugin: Plugin) {
   return swarmTool({
     name: 'ask_session',
@@ -29,6 +31,11 @@ export function askSessionTool(plugin: Plugin) {
       detach: { type: 'boolean', description: 'Return at once with an askId, for a slow answer.' },
       waitMs: { type: 'integer', description: '1000 to 600000.' },
       questionEn: { type: 'string', description: 'The question in English, if it is not. Only for finding a target.' },
+      phrasings: {
+        type: 'array',
+        items: { type: 'string' },
+        description: `Without target: up to ${MAX_PHRASINGS} rewordings, also in the other language.`,
+      },
     },
     async run(args, call) {
       const request = readRequest(plugin, args, call)
@@ -36,8 +43,10 @@ export function askSessionTool(plugin: Plugin) {
       const target = args.target?.trim() ?? ''
       const survey = await surveyFor(plugin, [target], call.signal)
       if (isRefusal(survey)) return refused(survey)
-      if (target === '')
-        return propose(plugin, survey, { ...request, questionEn: args.questionEn?.trim() || undefined })
+      if (target === '') {
+        const { questionEn, phrasings } = args
+        return propose(plugin, survey, { ...request, questionEn: questionEn?.trim() || undefined, phrasings })
+      }
 
       const found = resolveTarget(target, survey, call.agent.id)
       if (found.kind === 'refused') {
@@ -62,15 +71,22 @@ async function propose(plugin: Plugin, survey: Survey, search: Search): Promise<
   const unasked = (message: string) => refused(refusal('target-unspecified', `Nobody was asked. ${message}`))
   if (!plugin.settings.get().routingEnabled) return unasked('Give a target: list_sessions shows the sessions.')
 
-  const { candidates, caveat } = await proposeSessions(plugin, survey, search)
+  const given = search.phrasings?.filter((phrasing) => phrasing.trim() !== '') ?? []
+  const phrasings = given.slice(0, MAX_PHRASINGS)
+  const { candidates, caveat } = await proposeSessions(plugin, survey, { ...search, phrasings })
   const advice =
     candidates.length > 0
       ? 'These sessions may know. To ask one, call again with its id as the target.'
       : 'No session fits this question.'
   const routeCandidates = candidates.map((candidate) => ({ ...sessionRow(candidate), reason: reasonOf(candidate.why) }))
-  return { ...unasked(advice), routeCandidates, note: caveat }
+  const notes = [
+    caveat,
+    given.length > MAX_PHRASINGS && `Only the first ${MAX_PHRASINGS} phrasings were searched.`,
+    candidates.length + given.length === 0 && 'The search goes by words. If one should know, try again with phrasings.',
+  ]
+  return { ...unasked(advice), routeCandidates, note: notes.filter(Boolean).join(' ') || undefined }
 }
 
 function reasonOf(why: CandidateReason): string {
-  return why.kind === 'content' ? `It talked about: ${why.terms.join(', ')}` : `The question names its ${why.kind}`
+  return why.kind === 'content' ? `It matches: ${why.terms.join(', ')}` : `The question names its ${why.kind}`
 }

@@ -1,7 +1,18 @@
 import { fence } from '@dsh-confer/core/text'
 import { report } from '../asks/wording.ts'
+import type { Origin } from '../routing/index.ts'
 import type { CardMeta } from '../wire.ts'
 import { asksIn, refusalIn, sessionsIn, type SessionRow, type ToolValue } from './value.ts'
+
+const ORIGINS: Record<Origin, string> = {
+  conversation: 'its conversation',
+  asked: 'a turn in which it asked other sessions',
+  opinion: 'a second opinion that it got',
+  changed: 'a file or name that it changed',
+  read: 'a file or name that it read',
+  error: 'an error in its tool output',
+  command: 'a command that it ran',
+}
 
 export function textFor(value: ToolValue, describeAsk = report): string {
   const why = refusalIn(value)
@@ -19,7 +30,7 @@ export function textFor(value: ToolValue, describeAsk = report): string {
 }
 
 function sessionLine(row: SessionRow & { subagent?: boolean; reason?: string }): string {
-  const { sessionId: id, name, duty, cwd, running, age, subagent, reason, excerpt } = row
+  const { sessionId: id, name, duty, cwd, running, age, subagent, reason, excerpt, excerptFrom } = row
   const active = running ? 'running now' : age
   return JSON.stringify({
     id,
@@ -30,6 +41,7 @@ function sessionLine(row: SessionRow & { subagent?: boolean; reason?: string }):
     subagent: subagent || undefined,
     reason,
     excerpt: excerpt || undefined,
+    excerptFrom: excerptFrom && ORIGINS[excerptFrom],
   })
 }
 

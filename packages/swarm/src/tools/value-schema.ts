@@ -12,7 +12,7 @@ const ASK = {
 }
 
 const SESSION = {
-  ...all(text, 'sessionId', 'name', 'cwd', 'roleName', 'duty', 'age', 'excerpt', 'reason', 'sizeHint'),
+  ...all(text, 'sessionId', 'name', 'cwd', 'roleName', 'duty', 'age', 'excerpt', 'excerptFrom', 'reason', 'sizeHint'),
   ...all(number, 'updatedAt', 'score'),
   ...all(flag, 'running', 'subagent', 'hasTitle', 'pickedByJev'),
   why: object({ kind: text, name: text, terms: list(text) }),

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { useHost } from '@dsh-confer/testkit/e2e'
@@ -42,10 +42,14 @@ test('headless cannot wake a session, so it asks a copy unless told not to, as t
   expect(await ask({ via: 'session' })).toMatch(/delivery-failed.+"copy"/)
 })
 
+/** A session that an earlier test made private would stay so. */
+const forgetMarks = () => rmSync(join(host.home, 'storages/confer/privacy.sqlite'), { force: true })
+
 test.each([
   ['the private-sessions example', example('private-sessions')],
   ["dsh-advisor-group's swarm block", formerRow({ routingExclude: ['salary'] })],
 ])('%s hides a session', async (_name, patch) => {
+  forgetMarks()
   const stdout = await run([patch], calling('list_sessions'))
   expect(stdout).toContain('<sessions>')
   expect(stdout).not.toContain('Salary bands are reviewed')
@@ -54,6 +58,7 @@ test.each([
 test.runIf(host.line === '0.2')("that block also hides it from another profile's patch", async () => {
   const profile = join(host.home, 'profiles/other')
   mkdirSync(profile)
+  forgetMarks()
   writeFileSync(join(profile, 'cordis.patch.yml'), JSON.stringify([formerRow({ routingExclude: ['salary'] })]))
 
   const stdout = await run([], calling('list_sessions'))

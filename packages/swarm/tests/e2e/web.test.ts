@@ -173,7 +173,7 @@ test(
 
     await app.openRun('Looked for a session that may know')
     const first = cardOf(app).getByRole('listitem').first()
-    expect(await first.innerText()).toMatch(/^Monday chores <img src=title>[^]+Talked about .*webhook[^]+<img src=x/)
+    expect(await first.innerText()).toMatch(/^Monday chores <img src=title>[^]+Matches .*webhook[^]+<img src=x/)
     if (host.line === '0.2') {
       await app.page.locator('[data-turn-process="2"]').click()
       await app.page.getByRole('button', { name: 'Called tools' }).click()

@@ -5,9 +5,10 @@ import { DatabaseSync } from 'node:sqlite'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 import { build } from 'tsup'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, onTestFinished, vi } from 'vitest'
+import { INDEX_LAYOUT } from '../../src/routing/layout.ts'
 import buildConfig from '../../tsup.config.ts'
-import { idsIn, idsOf, startRouter, temporaryDirectory } from './fixture.ts'
+import { call, idsIn, idsOf, startRouter, temporaryDirectory } from './fixture.ts'
 
 const packageRoot = join(import.meta.dirname, '../..')
 
@@ -16,7 +17,7 @@ async function inProcess(entry, file, body) {
   const script = `
     import { createRouter } from ${JSON.stringify(pathToFileURL(entry))}
     const sessions = Array.from({ length: 60 }, (_, index) => ({ id: 's' + index, revision: '1' }))
-    const read = async (id) => ({ messages: ['topic' + id] })
+    const read = async (id) => ({ messages: [{ origin: 'conversation', text: 'topic' + id }] })
     const source = { list: async () => sessions, read, isExcluded: () => false }
     const router = createRouter({ file: ${JSON.stringify(file)}, source })
     async function held(work) {
@@ -72,6 +73,47 @@ describe('the index file and its worker', { timeout: 90_000 }, () => {
     expect(readFileSync(file)).toEqual(before)
   })
 
+  it('in format 1 is rebuilt by the background pass, and names route meanwhile', async () => {
+    const { router, source, sessions, file, ask, bytesOnDisk } = startRouter()
+    const old = new DatabaseSync(file)
+    old.exec(`PRAGMA journal_mode = WAL; ${INDEX_LAYOUT.migrations[0]}; PRAGMA user_version = 1;
+      INSERT INTO sessions VALUES (1, 'billing', 1, '1', 'Monday chores', '/repos/shop', NULL);
+      INSERT INTO passages VALUES (4096, 'A leftover'); INSERT INTO terms (rowid, words) VALUES (4096, 'leftover')`)
+    old.close()
+    sessions[0].calls = [call('edit', { file_path: 'src/refunds.ts' })]
+    const listing = Promise.withResolvers()
+    source.list.mockReturnValueOnce(listing.promise)
+
+    expect(
+      await router.route({ question: 'What is new in /repos/shop?', sessions, limit: 3, catchUpMs: 1 }),
+    ).toMatchObject({
+      candidates: [{ sessionId: 'billing' }],
+      index: { state: 'indexing' },
+    })
+    listing.resolve(sessions)
+    expect(await ask('refunds')).toMatchObject({ candidates: [{ sessionId: 'billing' }], index: { sessions: 3 } })
+    expect(bytesOnDisk()).not.toContain('eftov')
+  })
+
+  it('has its write-ahead log emptied once another reader lets go', async () => {
+    const { router, file, excluded } = startRouter()
+    await router.sync()
+    const reader = new DatabaseSync(file)
+    onTestFinished(() => reader.close())
+    reader.exec('BEGIN; SELECT * FROM sessions')
+    excluded.push('billing')
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+    onTestFinished(() => vi.useRealTimers())
+    await router.sync()
+    expect(statSync(`${file}-wal`).size).toBeGreaterThan(0)
+
+    reader.exec('COMMIT')
+    await vi.advanceTimersByTimeAsync(10_000)
+    vi.useRealTimers()
+    await expect.poll(() => statSync(`${file}-wal`).size, { timeout: 50_000 }).toBe(0)
+    expect(readFileSync(file, 'latin1')).not.toMatch(/ebhook|onday/)
+  })
+
   it('is shared by two processes that index at once', async () => {
     const file = join(temporaryDirectory(), 'index.sqlite')
     const body = `console.log((await held(router.sync())).state)`
@@ -83,8 +125,13 @@ describe('the index file and its worker', { timeout: 90_000 }, () => {
     const outDir = temporaryDirectory()
     const [server] = buildConfig
     expect(server.entry).toContain('src/routing/worker.ts')
-    const entry = { index: sourceEntry, 'routing/worker': join(packageRoot, 'src/routing/worker.ts') }
-    await build({ ...server, entry, outDir, dts: false, config: false, silent: true })
+    // With the plugin's own entry, since what it shares with the worker must import nothing of the host.
+    const entry = {
+      plugin: join(packageRoot, 'src/index.ts'),
+      index: sourceEntry,
+      'routing/worker': join(packageRoot, 'src/routing/worker.ts'),
+    }
+    await build({ ...server, esbuildPlugins: [], entry, outDir, dts: false, config: false, silent: true })
     writeFileSync(join(outDir, 'package.json'), '{"type":"module"}')
 
     const output = await inProcess(

@@ -1,6 +1,8 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
+import { inflateRawSync } from 'node:zlib'
 import { onTestFinished, vi } from 'vitest'
 import { createRouter } from '../../src/routing/index.ts'
 import { IndexStore } from '../../src/routing/store.ts'
@@ -37,12 +39,21 @@ export function sampleSessions() {
   ]
 }
 
+/** A plain string is a message of the conversation. */
+function contentOf({ messages = [], ...session }) {
+  return { ...session, messages: messages.map((text) => (text.origin ? text : { origin: 'conversation', text })) }
+}
+
+export function call(name, args, output = '', isError = false) {
+  return { name, arguments: JSON.stringify(args), output, isError }
+}
+
 /** A router with the real worker, over sessions that a test may change. */
 export function startRouter({ sessions = sampleSessions(), file = join(temporaryDirectory(), 'index.sqlite') } = {}) {
   const excluded = []
   const source = {
     list: vi.fn(async () => sessions.map(({ id, revision, duty }) => ({ id, revision, duty }))),
-    read: vi.fn(async (id) => sessions.find((session) => session.id === id)),
+    read: vi.fn(async (id) => contentOf(sessions.find((session) => session.id === id))),
     isExcluded: ({ id, title }) => excluded.some((entry) => entry === id || title?.includes(entry)),
   }
   const router = createRouter({ file, source })
@@ -55,9 +66,9 @@ export function startRouter({ sessions = sampleSessions(), file = join(temporary
     excluded,
     file,
     /** Syncs first, so that the result never depends on how fast the machine is. */
-    async ask(question) {
+    async ask(question, phrasings) {
       await router.sync()
-      return router.route({ question, sessions, limit: 3 })
+      return router.route({ question, phrasings, sessions, limit: 3 })
     },
     /** The ids that one pass reads. */
     async readByPass() {
@@ -65,15 +76,17 @@ export function startRouter({ sessions = sampleSessions(), file = join(temporary
       await router.sync()
       return source.read.mock.calls.map(([id]) => id)
     },
-    /** Every byte of the database and its write-ahead log. */
-    bytesOnDisk() {
-      const directory = dirname(file)
-      return readdirSync(directory)
-        .filter((name) => !name.endsWith('-shm'))
-        .map((name) => readFileSync(join(directory, name), 'latin1'))
-        .join('')
-    },
+    bytesOnDisk: () => textIn(file),
   }
+}
+
+/** Every byte of an index and its write-ahead log, and its passages, which are stored compressed. */
+export function textIn(file) {
+  const database = new DatabaseSync(file)
+  const blocks = database.prepare('SELECT packed FROM prose_blocks UNION ALL SELECT packed FROM work_blocks').all()
+  database.close()
+  const files = [file, `${file}-wal`].filter((path) => existsSync(path)).map((path) => readFileSync(path, 'latin1'))
+  return [...files, ...blocks.map(({ packed }) => inflateRawSync(packed))].join('')
 }
 
 export function idsOf({ candidates }) {

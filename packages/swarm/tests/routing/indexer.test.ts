@@ -4,11 +4,11 @@ import { idsIn, idsOf, sampleSessions, startRouter } from './fixture.ts'
 
 describe('the indexer', { timeout: 60_000 }, () => {
   it('waits after a change, then runs one pass for all changes and reports its progress', async () => {
-    const { router, source, file, sessions } = startRouter()
+    const { router, source, file } = startRouter()
     const progress = []
-    source.read.mockImplementation(async (id) => {
+    source.read.mockImplementation(async () => {
       progress.push(router.status())
-      return sessions.find((session) => session.id === id)
+      return { messages: [] }
     })
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
     onTestFinished(() => vi.useRealTimers())
@@ -80,6 +80,35 @@ describe('the indexer', { timeout: 60_000 }, () => {
     change(fixture)
     expect(await fixture.ask('webhook in Monday chores')).toMatchObject({ candidates: [], index: { sessions: 2 } })
     expect(fixture.bytesOnDisk()).not.toMatch(/ebhook|dempot|onday/)
+  })
+
+  it('hides an answer to a session that became private at once, and erases it in the next pass', async () => {
+    const { router, sessions, excluded, ask, bytesOnDisk } = startRouter()
+    const [billing] = sessions
+    Object.assign(billing, { askers: ['parser'], messages: [...billing.messages, 'Zoltan earns ninety thousand.'] })
+    expect(idsOf(await ask('What does Zoltan earn?'))).toEqual(['billing'])
+
+    excluded.push('parser')
+    Object.assign(billing, { askers: [], messages: billing.messages.slice(0, -1) })
+    expect(idsOf(await router.route({ question: 'What does Zoltan earn?', sessions, limit: 3 }))).toEqual([])
+    expect(idsOf(await ask('webhook'))).toEqual(['billing'])
+    expect(bytesOnDisk()).not.toMatch(/oltan|ninet/)
+  })
+
+  it('follows a long session that grows, changes in the middle and shrinks', async () => {
+    const { sessions, ask } = startRouter()
+    const filler = Array.from({ length: 200 }, (_, index) => `Step ${index} went as planned. `.repeat(12))
+    const becomes = (...messages) => Object.assign(sessions[0], { revision: crypto.randomUUID(), messages })
+    const found = async () => [idsOf(await ask('walrus')), idsOf(await ask('pelican'))]
+
+    becomes(...filler, 'walrus', ...filler)
+    expect(await found()).toEqual([['billing'], []])
+    becomes(...filler, 'walrus', ...filler, 'pelican')
+    expect(await found()).toEqual([['billing'], ['billing']])
+    becomes(...filler, ...filler, 'pelican')
+    expect(await found()).toEqual([[], ['billing']])
+    becomes('walrus')
+    expect(await found()).toEqual([['billing'], []])
   })
 
   it('never reads a session excluded by id, reads one excluded by title once, and takes both back', async () => {

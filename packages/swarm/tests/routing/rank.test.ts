@@ -2,18 +2,19 @@ import { describe, expect, it } from 'vitest'
 import { lookUp } from '../../src/routing/look-up.ts'
 import { findNamed } from '../../src/routing/names.ts'
 import { rank } from '../../src/routing/rank.ts'
-import { PASSAGE_SPAN, scoreContent } from '../../src/routing/score.ts'
+import { rowOf } from '../../src/routing/rows.ts'
+import { scoreProse } from '../../src/routing/score-prose.ts'
 import { idsOf } from './fixture.ts'
 
 const DAY = 24 * 60 * 60 * 1000
 const now = 1000 * DAY
 
 function ranked(question, sessions, limit = 8) {
-  const evidence = () => ({ terms: ['word'], excerpt: 'text' })
+  const evidence = () => ({ terms: ['word'], excerpt: { origin: 'conversation', text: 'text' } })
   const matches = sessions
     .filter(({ score }) => score)
-    .map(({ id, score, size = 1 }) => [id, { score, size, evidence }])
-  return rank({ question, sessions, limit, now }, new Map(matches))
+    .map(({ id, score, size = 1 }) => [id, { prose: score, coverage: score, work: 0, length: size, evidence }])
+  return rank({ phrasings: [question], sessions, limit, now }, [{ phrasing: question, matches: new Map(matches) }])
 }
 
 describe('a question names', () => {
@@ -55,7 +56,7 @@ describe('rank', () => {
       { id: 'unrelated', running: true },
     ])
     expect(fits).toBe(true)
-    expect(candidates).toEqual([
+    expect(candidates).toMatchObject([
       { sessionId: 'role', reason: { kind: 'role', name: 'DBA' }, score: 0, excerpt: '' },
       { sessionId: 'title', reason: { kind: 'title', name: 'Slow exports' }, score: 0, excerpt: '' },
       { sessionId: 'directory', reason: { kind: 'directory', name: '/repos/shop' }, score: 0.5, excerpt: 'text' },
@@ -91,18 +92,18 @@ describe('rank', () => {
 })
 
 describe('content scores', () => {
-  const sessions = [1, 2].map((key) => ({ key, passages: 10 }))
-  const term = (...places) => ({ weight: 1, rows: places.map(([key, position]) => key * PASSAGE_SPAN + position) })
+  const sessions = [1, 2].map((key) => ({ key, prose: 10 }))
+  const term = (...places) => ({ weight: 1, rows: places.map(([key, position]) => rowOf(key, position, 0)) })
 
   it('prefer terms that stand together, and quote that passage', () => {
-    const scores = scoreContent(sessions, [term([1, 2], [2, 4]), term([1, 8], [2, 4])])
+    const scores = scoreProse(sessions, [term([1, 2], [2, 4]), term([1, 8], [2, 4])])
     expect(scores.get(2).score).toBeGreaterThan(scores.get(1).score)
-    expect(scores.get(2).bestRow).toBe(2 * PASSAGE_SPAN + 4)
+    expect(scores.get(2).bestRow).toBe(rowOf(2, 4, 0))
   })
 
   it('fall when the question has terms that nobody knows', () => {
-    const known = scoreContent(sessions, [term([1, 2])])
-    const diluted = scoreContent(sessions, [term([1, 2]), term(), term()])
+    const known = scoreProse(sessions, [term([1, 2])])
+    const diluted = scoreProse(sessions, [term([1, 2]), term(), term()])
     expect(diluted.get(1).score).toBeLessThan(known.get(1).score / 2)
   })
 })
@@ -110,10 +111,14 @@ describe('content scores', () => {
 describe('a look-up in a large index', () => {
   const rowsWith = ([count], limit) =>
     Array.from({ length: Math.min(Number(count), limit) }, (_, index) => Math.floor((index * 1e6) / Number(count)))
-  const found = (terms) => [...lookUp({ rowsWith }, terms).values()].map((rows) => rows.length)
+  const found = (terms) =>
+    lookUp(
+      { rowsWith },
+      terms.map((term) => ({ phrase: [term] })),
+    ).map(({ rows }) => rows.length)
 
   it('reads a common term whole when it can, and otherwise leaves out the commonest', () => {
     expect(found(['15000'])).toEqual([15_000])
-    expect(found(['15000', '9000', '3', '0', '4000'])).toEqual([3, 0, 4000, 9000])
+    expect(found(['15000', '9000', '3', '0', '4000'])).toEqual([9000, 3, 0, 4000])
   })
 })

@@ -31,13 +31,44 @@ describe('routing by content', { timeout: 60_000 }, () => {
     expect((await ask('Which timeout suits sourdough in a cold kitchen?')).fits).toBe(false)
   })
 
-  it('quotes the one exchange that fits from a long session', async () => {
+  it('quotes the one exchange that fits from the middle of a long session', async () => {
     const { ask, sessions } = startRouter()
-    const chatter = Array.from({ length: 300 }, (_, index) => `Step ${index} of the rollout went as planned.`)
+    const chatter = Array.from({ length: 6000 }, (_, index) => `Step ${index} of the rollout went as planned.`)
     sessions[1].messages = [...chatter, 'The certificate expires in March.', ...chatter]
     const [{ excerpt }] = (await ask('When does the certificate expire?')).candidates
     expect(excerpt).toContain('The certificate expires in March.')
     expect(excerpt.length).toBeLessThanOrEqual(401)
+  })
+
+  it('merges other phrasings: one may fit alone, and a session that several find comes first', async () => {
+    const { ask } = startRouter()
+    expect(await ask('Why are customers billed double?')).toMatchObject({ fits: false })
+    expect(await ask('Why are customers billed double?', ['invoices sent twice'])).toMatchObject({
+      fits: true,
+      candidates: [{ sessionId: 'billing', excerpt: expect.stringContaining('invoices') }],
+    })
+    expect(idsOf(await ask('Why does Bluetooth pairing fail?', ['', '蓝牙配对为什么失败']))).toEqual(['remote'])
+    expect(idsOf(await ask('loader', ['webhook', 'idempotency']))).toEqual(['billing', 'parser'])
+    expect(idsOf(await ask('webhook', ['loader', 'comments']))).toEqual(['parser', 'billing'])
+  })
+
+  it('puts the session that knows before one that asked the same, even under that title', async () => {
+    const { ask, sessions } = startRouter()
+    const question = 'Why do customers get their invoices twice?'
+    const messages = [question, 'Another session says that invoices go out twice because a webhook retried.']
+    sessions.push({ id: 'asker', title: question, messages: messages.map((text) => ({ origin: 'asked', text })) })
+    expect((await ask(question)).candidates).toMatchObject([
+      { sessionId: 'billing', excerptFrom: 'conversation' },
+      { sessionId: 'asker', excerptFrom: 'asked' },
+    ])
+  })
+
+  it('scores as if the sessions that are not offered did not exist', async () => {
+    const { router, sessions } = startRouter({ sessions: [...sampleSessions(), { id: 'own', messages: ['webhook'] }] })
+    await router.sync()
+    const question = 'webhook comments'
+    const { candidates } = await router.route({ question, sessions: sessions.slice(0, 3), limit: 3 })
+    expect(candidates).toEqual((await startRouter().ask(question)).candidates)
   })
 
   it("searches a role's duty, and follows a change to it", async () => {

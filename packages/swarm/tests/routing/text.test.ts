@@ -1,8 +1,13 @@
 import * as fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { beginningOf, boundMessages, splitPassages } from '../../src/routing/passages.ts'
-import { PASSAGE_SPAN } from '../../src/routing/score.ts'
-import { queryTermsOf, termsOf } from '../../src/routing/terms.ts'
+import { passagesOf } from '../../src/routing/document.ts'
+import { beginningOf, splitPassages } from '../../src/routing/passages.ts'
+import { queryTermsOf } from '../../src/routing/query.ts'
+import { MAX_PASSAGES } from '../../src/routing/rows.ts'
+import { fileTermsOf, termsOf } from '../../src/routing/terms.ts'
+
+const said = (text, origin = 'conversation') => ({ origin, text })
+const phrasesOf = (terms) => terms.map(({ phrase }) => phrase.join(' '))
 
 describe('terms', () => {
   it.each([
@@ -19,21 +24,38 @@ describe('terms', () => {
 
   it('never hold anything that could end a quoted phrase', () => {
     const property = fc.property(fc.string({ unit: 'binary' }), (text) => {
-      for (const term of termsOf(`${text}"x`)) expect(term).toMatch(/^[^\s"\p{Cc}]+$/u)
+      for (const term of [...termsOf(`${text}"x`), ...fileTermsOf(`${text}.ts`)])
+        expect(term).toMatch(/^[^\s"\p{Cc}]+$/u)
     })
     fc.assert(property, { seed: 1 })
   })
 
-  it('of a question pair up neighbouring words, and leave out Chinese question words', () => {
-    expect(queryTermsOf('rate limit of the 网关是什么 login')).toEqual({
-      singles: ['rate', 'limit', '网', '关', '是', '网关', '关是', 'login'],
-      pairs: [['rate', 'limit']],
-    })
+  it.each([
+    ['see src/api/user-list.test.ts:12:5.', ['userlisttestts0', 'apiuserlisttestts0']],
+    ['C:\\app\\Main.cs', ['maincs0', 'appmaincs0']],
+    ['改了main.py这个文件', ['mainpy0']],
+    ['version 1.2 of node.js/docs', []],
+  ])('name each file in %s', (text, terms) => {
+    expect(fileTermsOf(text)).toEqual(terms)
+  })
+
+  it.each([
+    ['rate limit of the 网关是什么', ['rate', 'limit', 'rate limit', '网', '关', '是', '网关', '关是']],
+    ['Who has seen the timeout?', ['timeout']],
+    ['Who deployed?', ['deployed']],
+    ['谁改过这个 Makefile', ['makefile']],
+  ])('of the question %s pair up neighbours, and leave out the asking', (question, phrases) => {
+    expect(phrasesOf(queryTermsOf(question))).toEqual(phrases)
+  })
+
+  it('of a question are volatile where another run would differ', () => {
+    const terms = queryTermsOf('TS2345 in /tmp/build-8/app.ts line 12 at 0x7f3a after 35ms')
+    const lasting = terms.filter(({ kind, phrase }) => kind !== 'volatile' && phrase.length === 1)
+    expect(phrasesOf(lasting)).toEqual(['ts2345', 'app', 'ts', 'line', 'appts0'])
   })
 
   it('of a long question are bounded', () => {
-    const { singles, pairs } = queryTermsOf(Array.from({ length: 500 }, (_, index) => `word${index}`).join(' '))
-    expect(singles.length + pairs.length).toBeLessThan(130)
+    expect(queryTermsOf(Array.from({ length: 500 }, (_, index) => `word${index}`).join(' '))).toHaveLength(128)
   })
 })
 
@@ -41,19 +63,23 @@ describe('passages', () => {
   it('are short, and together lose nothing but spacing', () => {
     const text = fc.array(fc.oneof(fc.lorem(), fc.constantFrom('。', '\n', '😀', '字'.repeat(450))), { size: 'large' })
     const property = fc.property(text, (parts) => {
-      const passages = splitPassages(parts.join(' '))
+      const passages = splitPassages(parts.map((part) => said(part))).map((passage) => passage.text)
       expect(passages.join('').replace(/\s/g, '')).toBe(parts.join('').replace(/\s/g, ''))
       expect(passages.filter((passage) => [...passage].length > 401 || !passage.isWellFormed())).toEqual([])
     })
     fc.assert(property, { seed: 1 })
   })
 
+  it('join short messages of one origin only', () => {
+    expect(splitPassages([said('a'), said('b'), said('c', 'opinion')])).toEqual([said('a b'), said('c', 'opinion')])
+  })
+
   it('of a huge session keep its opening and its end, and fit its range of row ids', () => {
-    const kept = boundMessages(Array.from({ length: 5000 }, (_, index) => `${index} ${'x'.repeat(205)}`))
-    expect(kept[0]).toMatch(/^0 /)
-    expect(kept.at(-1)).toMatch(/^4999 /)
-    expect(kept.join(' ').length).toBeLessThanOrEqual(200_000)
-    expect(splitPassages(kept.join(' ')).length).toBeLessThan(PASSAGE_SPAN / 2)
+    const messages = Array.from({ length: 17_000 }, (_, index) => said(`${index} ${'x '.repeat(105)}`))
+    const { prose } = passagesOf({ messages })
+    expect(prose[1].text).toMatch(/^0 /)
+    expect(prose.at(-1).text).toMatch(/^16999 /)
+    expect(prose).toHaveLength(MAX_PASSAGES)
   })
 
   it('are never cut in the middle of a credential', () => {

@@ -1,0 +1,38 @@
+import { defineText } from '@dsh-confer/ui'
+
+export const usePrivacyText = defineText({
+  en: {
+    matches: '“{word}” keeps {count} private: {names}',
+    matchesNone: '“{word}” keeps no session private.',
+    removed: '“{word}” is no longer listed, and still keeps {count} private: {names}',
+    ofProfile: ' (from the {profile} profile)',
+    release: 'Stop keeping them private',
+    comma: ', ',
+    find: 'Find a session',
+    switches: 'Which sessions are private',
+    switchOf: 'Keep {name} private',
+    chosen: 'Private',
+    word: 'Private by “{word}”',
+    fork: 'Private as a fork',
+    archived: 'archived',
+    noneFound: 'No session matches.',
+    more: '{count} more are not shown.',
+  },
+  zh: {
+    matches: '“{word}”使 {count} 个会话保持私密：{names}',
+    matchesNone: '“{word}”没有使任何会话保持私密。',
+    removed: '“{word}”已不在列表中，但仍使 {count} 个会话保持私密：{names}',
+    ofProfile: '（来自 {profile} profile）',
+    release: '取消这些会话的私密',
+    comma: '、',
+    find: '查找会话',
+    switches: '哪些会话是私密的',
+    switchOf: '将 {name} 设为私密',
+    chosen: '私密',
+    word: '因“{word}”而私密',
+    fork: '私密会话的分支',
+    archived: '已归档',
+    noneFound: '没有匹配的会话。',
+    more: '另有 {count} 个未显示。',
+  },
+})

@@ -1,0 +1,105 @@
+import type { TermHits } from './look-up.ts'
+import { passageRarity, sessionRarity } from './rarity.ts'
+import { keyOf, originIndexOf, positionOf, PROSE_ORIGINS } from './rows.ts'
+
+/** BM25's usual constants: how fast repeats stop counting, and how much length is held against a session. */
+const SATURATION = 1.2
+const LENGTH_PENALTY = 0.75
+/** A session that asked has the question word for word, and must still lose to the one that knew. */
+const ASKED_WORTH = 0.2
+const ASKED = PROSE_ORIGINS.indexOf('asked')
+
+export interface ProseScore {
+  /** From 0 to 1. */
+  score: number
+  /** The same with its best single passage as a third part. It tells better whether it knows at all. */
+  coverage: number
+  /** The session's length, as a multiple of the mean. */
+  length: number
+  /** Row id of the passage to quote, unless only the session's heading matched. */
+  bestRow: number | undefined
+}
+
+interface Tally {
+  length: number
+  /** Where the session's slots begin, in the arrays that hold the weight found in each passage and window. */
+  start: number
+  whole: number
+  bestWindow: number
+  bestPassage: number
+  bestRow: number | undefined
+}
+
+const saturate = (count: number, lengthNorm = 1) => count / (count + SATURATION * lengthNorm)
+const worthOf = (row: number) => (originIndexOf(row) === ASKED ? ASKED_WORTH : 1)
+const add = (weights: Float32Array, slot: number, weight: number) => (weights[slot] = (weights[slot] ?? 0) + weight)
+
+/**
+ * The mean of two BM25 scores, each as a share of the most that the question could score: the whole session's, which
+ * finds what it is about, and that of its best window of two passages, which finds one exchange in a long session.
+ * Keyed by session key.
+ *
+ * FTS5's own `bm25()` cannot do this: it knows one unit of text, and gives no weight at all to an index of two rows.
+ */
+export function scoreProse(
+  sessions: readonly { key: number; prose: number }[],
+  terms: readonly Pick<TermHits, 'weight' | 'rows'>[],
+): Map<number, ProseScore> {
+  const passageCount = sessions.reduce((sum, { prose }) => sum + prose, 0)
+  const tallies = new Map<number, Tally>()
+  let slots = 0
+  for (const { key, prose } of sessions) {
+    const length = (prose * sessions.length) / passageCount
+    tallies.set(key, { length, start: slots, whole: 0, bestWindow: 0, bestPassage: 0, bestRow: undefined })
+    slots += prose + 1
+  }
+  const passages = new Float32Array(slots)
+  const windows = new Float32Array(slots)
+
+  function addToPassages(tally: Tally, rows: readonly number[], termWeight: number): void {
+    let previous = -2
+    for (const row of rows) {
+      const slot = tally.start + positionOf(row)
+      const weight = termWeight * worthOf(row)
+      const withPrevious = add(
+        windows,
+        slot,
+        weight * (previous === slot - 1 ? saturate(2) - saturate(1) : saturate(1)),
+      )
+      tally.bestWindow = Math.max(tally.bestWindow, withPrevious, add(windows, slot + 1, weight * saturate(1)))
+      const alone = add(passages, slot, weight)
+      if (slot > tally.start && alone > tally.bestPassage) {
+        tally.bestPassage = alone
+        tally.bestRow = row
+      }
+      previous = slot
+    }
+  }
+
+  let wholeCeiling = 0
+  let windowCeiling = 0
+  for (const { weight, rows } of terms) {
+    const bySession = Map.groupBy(rows, keyOf)
+    const wholeWeight = weight * sessionRarity(bySession.size, sessions.length)
+    const windowWeight = weight * passageRarity(rows.length, passageCount)
+    wholeCeiling += wholeWeight
+    windowCeiling += windowWeight
+    for (const [key, own] of bySession) {
+      const tally = tallies.get(key)
+      if (!tally) continue
+      const count = own.reduce((sum, row) => sum + worthOf(row), 0)
+      const found = saturate(own.length, 1 - LENGTH_PENALTY + LENGTH_PENALTY * tally.length)
+      tally.whole += (wholeWeight * found * count) / own.length
+      addToPassages(tally, own, windowWeight)
+    }
+  }
+
+  const scores = new Map<number, ProseScore>()
+  for (const [key, { whole, bestWindow, bestPassage, length, bestRow }] of tallies) {
+    if (whole === 0) continue
+    const sum = whole / wholeCeiling + bestWindow / windowCeiling
+    const coverage = (sum + (bestPassage * saturate(1)) / windowCeiling) / 3
+    scores.set(key, { score: sum / 2, coverage, length, bestRow })
+  }
+  return scores
+}
