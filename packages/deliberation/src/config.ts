@@ -24,6 +24,7 @@ export interface DeliberationConfig {
   maxBranches: number
   maxRecentSteps: number
   branchTimeoutMs: number
+  maxDiffChars: number
   overflow: Overflow
   routes: RouteConfig[]
   capabilityProfiles: CapabilityProfile[]
@@ -89,8 +90,8 @@ const Profile = z.object({
 const AutoReview = z.object({
   enabled: labelled(
     z.boolean().default(false),
-    ['Review each turn', 'Costs one child run per turn, and the turn waits for it.'],
-    ['审查每一轮', '每轮多运行一个子智能体，本轮会等待其完成。'],
+    ['Review each turn', 'Costs one child run per turn, or a few for a large change, and the turn waits.'],
+    ['审查每一轮', '每轮多运行一个子智能体（改动较大时为多个），本轮会等待其完成。'],
   ),
   scope: labelled(
     choice({
@@ -148,11 +149,19 @@ export const Config = defineConfig<DeliberationConfig>(
       ['Branch timeout (ms)', 'For each branch, and for /deliberate.'],
       ['分支超时（毫秒）', '适用于每个分支和 /deliberate。'],
     ),
+    maxDiffChars: labelled(
+      whole(1000, 10_000_000).default(120_000),
+      [
+        'Diff size per branch',
+        'In characters. A larger change is split among the branches, and what does not fit is listed.',
+      ],
+      ['每个分支的差异大小', '以字符计。更大的改动会分给多个分支，放不下的部分会被列出。'],
+    ),
     overflow: overflowField().default('skip'),
     autoReview: labelled(
       AutoReview,
-      ['Automatic review', "Before a turn ends, a child reads its steps without the agent's reasoning."],
-      ['自动审查', '一轮结束前，由子智能体在看不到推理过程的情况下重读各步骤。'],
+      ['Automatic review', 'Before a turn ends, a child reviews the files that it changed, or else its steps.'],
+      ['自动审查', '一轮结束前，由子智能体审查本轮改动的文件；没有改动时则审查各步骤。'],
     ),
     routes: labelled(
       z.array(Route).default([{ name: 'same', description: 'your own model' }] as never),

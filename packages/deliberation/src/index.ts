@@ -1,12 +1,13 @@
 /**
- * Has bounded child agents audit the Primary's work, or look for another way. No child can write, each has a deadline
- * and obeys Stop, and what comes back is a packet of findings whose quotes code has looked for.
+ * Has bounded child agents review a change, audit the Primary's work, or look for another way. No child can write, each
+ * has a deadline and obeys Stop, and what comes back is findings whose quotes code has looked for.
  */
 
 import type { Context } from '@deepseek-ai/cordis'
 import { registerCommand } from '@dsh-confer/core/host'
 import { startPlugin } from '@dsh-confer/core/plugin'
 import { Outbox, Runs } from '@dsh-confer/core/runs'
+import { watchChanges } from '@dsh-confer/core/turn'
 import { Config, type DeliberationConfig } from './config.ts'
 import type { Plugin } from './plugin.ts'
 import { mountAutoReview } from './reviews/automatic.ts'
@@ -28,6 +29,7 @@ export function apply(ctx: Context, config: DeliberationConfig): void {
   const runs = new Runs(parts.runtime, { ...LAYOUT, report: reportOf })
   const outbox = new Outbox(parts.runtime, runs, { post: postReviews, runIdsOf: ({ runId }) => runId })
   const plugin: Plugin = { ...parts, runs, outbox }
+  watchChanges(parts.runtime, () => parts.settings.get().autoReview.enabled)
   mountTool(plugin)
   mountAutoReview(plugin)
   registerCommand(ctx, deliberateCommand(plugin))

@@ -1,12 +1,28 @@
+import { wakeSession } from '@dsh-confer/core/host'
+import { explain } from '@dsh-confer/core/outcome'
 import { findInherited, runsOfCard } from '@dsh-confer/core/runs'
-import { CardQuery, Id, liveUpdate, NO_INPUT, SessionQuery, stoppedOrRefuse } from '@dsh-confer/core/web'
+import {
+  CardQuery,
+  Id,
+  liveUpdate,
+  NO_INPUT,
+  RouteError,
+  SessionQuery,
+  stoppedOrRefuse,
+  valueOrRefuse,
+} from '@dsh-confer/core/web'
 import * as v from 'valibot'
+import { askToFix, withdrawReview } from './changes/fix.ts'
+import { changesOf, findingsNow } from './changes/result.ts'
 import type { Plugin } from './plugin.ts'
+import { countFindings } from './reviews/report.ts'
 import { withWhy } from './store.ts'
 import type { Deliberation, Reviews, ReviewSummary, RunView } from './wire.ts'
 
 const REVIEWS_LISTED = 200
 const RunQuery = v.object({ ...v.omit(CardQuery, ['callId']).entries, id: Id })
+const FixBody = v.object({ ...RunQuery.entries, findings: v.pipe(v.array(v.number()), v.nonEmpty()) })
+const NO_SUCH_FINDINGS = { en: 'These findings are not in a finished review.', zh: '这些发现不属于已结束的审查。' }
 
 export function serveRoutes({ runtime: { ctx }, routes, runs, outbox, settings }: Plugin): void {
   const { toolName } = settings.get()
@@ -23,12 +39,15 @@ export function serveRoutes({ runtime: { ctx }, routes, runs, outbox, settings }
   routes.get('run', RunQuery, async (query) => {
     const run = await find(query)
     if (!run) return liveUpdate(null, false, query.cursor)
-    const { turn, trigger, branches, answerIds, state } = run
+    const { turn, trigger, branches, answerIds, state, failure } = run
+    const changes = changesOf(run)
     const view: RunView = {
       id: query.id,
       turn,
       trigger,
       branches: branches.map(withWhy),
+      changes: changes && state !== 'running' ? { ...changes, findings: await findingsNow(changes) } : changes,
+      why: failure && branches.length === 0 ? explain(failure) : undefined,
       answerIds,
       delivery: deliveryOf(run),
     }
@@ -48,17 +67,43 @@ export function serveRoutes({ runtime: { ctx }, routes, runs, outbox, settings }
     const run = await find(card)
     return { stopped: run !== undefined && stoppedOrRefuse(await runs.stop(run.id)) }
   })
+
+  // The findings are named by their place in the list, which is settled once the run has ended.
+  routes.post('fix', FixBody, async ({ findings: places, ...card }) => {
+    const run = await find(card)
+    const chosen = run?.changes?.findings.filter((_, place) => places.includes(place)) ?? []
+    if (!run?.changes || run.state === 'running' || chosen.length < places.length)
+      throw new RouteError(409, NO_SUCH_FINDINGS)
+
+    const current = await findingsNow({ ...run.changes, findings: chosen })
+    const agent = valueOrRefuse(await wakeSession(ctx, card.sessionId))
+    withdrawReview(agent, run)
+    askToFix(agent, current)
+    for (const finding of chosen) finding.sent = true
+    runs.save(run)
+    return {}
+  })
 }
 
 function summaryOf(run: Deliberation): ReviewSummary {
   const { turn, answerIds, startedAt, observed = false } = run
-  const findings = run.branches.flatMap(({ packet }) => packet?.items ?? []).length
-  return { id: `turn-${turn}`, answerIds, state: stateOf(run), findings, observed, startedAt }
+  const changes = changesOf(run)
+  return {
+    id: `turn-${turn}`,
+    answerIds,
+    state: stateOf(run),
+    findings: countFindings(run),
+    observed,
+    startedAt,
+    ...(changes && { ofChanges: true, hasGaps: changes.hasGaps }),
+  }
 }
 
-function stateOf({ state, branches: [branch] }: Deliberation): ReviewSummary['state'] {
+function stateOf(run: Deliberation): ReviewSummary['state'] {
+  const { state, branches } = run
   if (state === 'running') return state
-  if (branch?.packet) return branch.packet.status
-  if (state !== 'failed') return 'stopped'
-  return branch?.runId === undefined ? 'skipped' : 'failed'
+  if (countFindings(run) > 0) return 'update'
+  if (branches.length > 0 && branches.every(({ stopReason }) => stopReason === 'completed')) return 'no_update'
+  if (state === 'stopped' || state === 'interrupted') return 'stopped'
+  return branches.some(({ runId }) => runId !== undefined) ? 'failed' : 'skipped'
 }

@@ -1,8 +1,11 @@
 /** What the server and the browser exchange. Types only. */
 
 import type { Localized, Packet, Run } from '@dsh-confer/core/wire'
+import type { ChangeReview } from './changes/types.ts'
 
-export type Role = 'independent-alternative' | 'trajectory-audit' | 'masked-review'
+export type { ChangeReview, LineFinding } from './changes/types.ts'
+
+export type Role = 'independent-alternative' | 'trajectory-audit' | 'masked-review' | 'change-review'
 
 /** No child was started. */
 export type SkipReason =
@@ -57,6 +60,8 @@ export interface Branch {
   /** What `overflow: condense` left out. */
   omitted?: { texts: number; characters: number; images: number }
   packet?: Packet
+  /** The changed files that it was given. Its findings are among the run's `changes`. */
+  share?: { paths: string[]; findings?: number }
   diagnostic?: string
   progress: Progress
 }
@@ -65,14 +70,29 @@ export interface Branch {
 export interface Deliberation extends Run {
   trigger: 'tool' | 'command' | 'automatic'
   branches: Branch[]
+  changes?: ChangeReview
   /** The answers under which an automatic review is shown. */
   answerIds: string[]
   /** The settings kept its packet from the Primary. */
   observed?: true
 }
 
+/** What a tool's result holds of a deliberation. */
+export type RunResult = Pick<Deliberation, 'branches' | 'changes'>
+
+/** How a card names its run. */
+export interface RunAddress {
+  sessionId: string
+  id: string
+  /** When a tool call ran, as its id may not be its own. */
+  since?: string
+  until?: string
+}
+
 /** A deliberation on its card. `id` is the call's. */
-export interface RunView extends Pick<Deliberation, 'id' | 'turn' | 'trigger' | 'branches' | 'answerIds'> {
+export interface RunView extends Pick<Deliberation, 'id' | 'turn' | 'trigger' | 'branches' | 'changes' | 'answerIds'> {
+  /** Why it has no branches. */
+  why?: Localized
   delivery?: 'queued' | 'sent' | 'undelivered' | 'observed'
 }
 
@@ -82,6 +102,9 @@ export interface ReviewSummary {
   state: 'running' | 'update' | 'no_update' | 'skipped' | 'stopped' | 'failed'
   findings: number
   observed: boolean
+  /** It reviewed the Turn's changes; `hasGaps` if some of them were too much or failed. */
+  ofChanges?: true
+  hasGaps?: boolean
   startedAt: number
 }
 

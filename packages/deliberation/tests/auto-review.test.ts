@@ -161,9 +161,9 @@ describe('faults leave the answer as it was', () => {
   })
 })
 
-describe('/deliberate', () => {
+describe('/deliberate, for a client without cards', () => {
   test('reviews the last Turn, wakes no one, and is known to the next Turn', async () => {
-    const { host, agent, turn } = await mount(on({ enabled: false }))
+    const { host, agent, turn } = await mount(on({ enabled: false }), { web: false })
     await turn([RUN_TESTS])
     host.model.use(script([], (role) => packet(role, finding({ evidence: { quote: TEST_OUTPUT } }))))
 
@@ -179,8 +179,24 @@ describe('/deliberate', () => {
     expect(host.model.requests).toMatchObject([{ userText: expect.stringContaining('The boundary is off.') }])
   })
 
+  test('what the agent ran is a receipt for what it did, and not for what is true', async () => {
+    const { host, agent, turn } = await mount({}, { web: false })
+    const command = `sed -i "10,39d" size.test.js`
+    const cited = (kind) => finding({ kind, content: kind, certainty: 'certain', evidence: { quote: command } })
+    await turn([{ toolCalls: [call('bash', { command })] }], (role) =>
+      packet(role, cited('possible_error'), cited('conclusion')),
+    )
+
+    expect((await host.command(agent, '/deliberate')).text.split('\n')).toEqual([
+      '- possible_error (certain): possible_error',
+      `  Quote found in a bash call: ${command}`,
+      '- conclusion (likely): conclusion',
+      `  Quote found in a bash call: ${command}`,
+    ])
+  })
+
   test('says why it cannot run', async () => {
-    const { host, agent, turn } = await mount()
+    const { host, agent, turn } = await mount({}, { web: false })
     const refusal = async (line) => (await host.command(agent, line)).text
     expect(await refusal('/deliberate')).toContain('no completed step')
     expect(await refusal(`/deliberate ${'x'.repeat(2001)}`)).toContain('over 2000 characters')

@@ -47,7 +47,7 @@ describe('a quote', () => {
     expect(await checked({ quote: 'return size', line: 43 })).toMatchObject({ line: 43, foundIn: 'file' })
   })
 
-  test.each(['size = -value', '= 0', ''])('%j lowers the finding', async (quote) => {
+  test.each(['size = -value', 'size = val', '= 0', ''])('%j lowers the finding', async (quote) => {
     const finding = await checked({ quote })
     expect(finding).toMatchObject({ severity: 'possible', lowered: true })
     expect(finding.foundIn).toBeUndefined()

@@ -1,6 +1,6 @@
 import { createUserMessage } from '@deepseek-ai/dsh-llm'
 import { defineTool } from '@deepseek-ai/dsh-tools'
-import { startServices } from '@dsh-confer/testkit'
+import { startServices, until } from '@dsh-confer/testkit'
 import { onTestFinished } from 'vitest'
 import * as currentTurn from '../src/compat/current-turn.ts'
 import * as recentSteps from '../src/compat/recent-steps.ts'
@@ -18,8 +18,8 @@ export const IMAGE = {
 }
 
 /** The three rows on real host services, with one agent and a few tools. */
-export async function mount(config = {}, { stepRow = {}, turnRow = {}, model, home } = {}) {
-  const host = await startServices({ web: true, home })
+export async function mount(config = {}, { stepRow = {}, turnRow = {}, model, home, web = true } = {}) {
+  const host = await startServices({ web, home })
   onTestFinished(() => host.dispose())
   await host.ctx.plugin(recentSteps, stepRow)
   await host.ctx.plugin(currentTurn, turnRow)
@@ -29,7 +29,7 @@ export async function mount(config = {}, { stepRow = {}, turnRow = {}, model, ho
   host.ctx.tools.register(screenshotTool())
   const writes = host.fakeTool('write', 'written')
   const agent = await host.createAgent({ model })
-  const routes = host.routes('dsh-deliberation')
+  const routes = web && host.routes('dsh-deliberation')
 
   /** Plays one Turn, and gives its branches and what the children were sent. */
   async function turn(steps, child, prompt = 'Why is shipping charged on fifty?') {
@@ -47,11 +47,19 @@ export async function mount(config = {}, { stepRow = {}, turnRow = {}, model, ho
 
   const reviews = async () => (await routes.get(`reviews?sessionId=${agent.id}`)).body.value.reviews
   const run = async (id) => (await routes.get(`run?sessionId=${agent.id}&id=${id}`)).body.value
+  /** Runs a command, and gives its run once that has ended. */
+  async function command(line) {
+    await host.command(agent, line)
+    const { commandId: id } = agent.session.events.findLast(({ type }) => type === 'command/run').data
+    const ended = async () => !(await routes.get(`run?sessionId=${agent.id}&id=${id}`)).body.running
+    await until('the review to end', ended)
+    return run(id)
+  }
   const reload = async () => {
     await fiber.dispose()
     await host.ctx.plugin(deliberation, config)
   }
-  return { host, agent, fiber, routes, writes, turn, send, reviews, run, reload }
+  return { host, agent, fiber, routes, writes, turn, send, reviews, run, command, reload }
 }
 
 function screenshotTool() {

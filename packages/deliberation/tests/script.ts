@@ -4,6 +4,7 @@ export const INCUMBENT = 'rounding-theory'
 
 /** The role that a request asks a child to play. The Primary's requests have none. */
 export function roleOf(request) {
+  if (request.messages.some(({ text }) => text.includes('Review the change above'))) return 'change-review'
   const asked = request.messages.findLast(({ text }) => text.includes('You are a second opinion.'))
   return asked?.text.match(/\{"role":"([\w-]+)","items"/)[1]
 }
@@ -22,6 +23,17 @@ export const finding = (fields = {}) => ({
 export function packet(role, ...items) {
   return JSON.stringify(items.length > 0 ? { role, status: 'update', items } : { role, status: 'no_update' })
 }
+
+export const onLine = (fields = {}) => ({
+  file: 'size.js',
+  line: 1,
+  quote: 'const size = bytes',
+  problem: 'Without `Math.abs`, a negative size never reaches a larger unit.',
+  shown_by: '`formatSize(-3000)` gives "-3000 B", and should give "-3 kB".',
+  confidence: 90,
+  ...fields,
+})
+export const review = (...findings) => JSON.stringify({ findings })
 
 export const alternative = (fields = {}) => ({ label: 'other', role: 'independent-alternative', ...fields })
 export const audit = (fields = {}) => ({ label: 'audit', role: 'trajectory-audit', ...fields })

@@ -18,6 +18,7 @@ import type { FORM_TEXT } from './settings/page-text.ts'
 import type { Dictionary } from './text/dictionary.ts'
 import type { Localized } from './text/localized.ts'
 
+export type { Changes, DiffLine, FileKind } from './turn/changes/types.ts'
 export type { Finding, FindingKind, Packet, QuoteOrigin } from './findings/types.ts'
 export type { Failure, FailureCause } from './outcome/outcome.ts'
 export type { Run, RunState } from './runs/run.ts'

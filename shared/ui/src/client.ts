@@ -19,7 +19,7 @@ interface ClientOptions {
 export function defineClient({ id, base, css = '', mounts }: ClientOptions) {
   function apply(ctx: HostContext): void {
     const api = createApi(base, () => languageOf(ctx))
-    const client: Client = { id, api, pollers: new Map(), openSession: sessionOpener(ctx) }
+    const client: Client = { id, api, pollers: new Map(), openSession: sessionOpener(ctx), host: ctx }
     ctx.effect(() => {
       const style = document.createElement('style')
       style.textContent = sharedStyles(id) + css

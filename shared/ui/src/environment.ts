@@ -2,6 +2,7 @@ import type { Localized } from '@dsh-confer/core/wire'
 import { createContext } from 'preact'
 import { useContext } from 'preact/hooks'
 import type { Api } from './api.ts'
+import type { HostContext } from './host/context.ts'
 import type { OpenSession } from './host/navigation.ts'
 import type { Poller } from './poller.ts'
 
@@ -13,6 +14,8 @@ export interface Client {
   api: Api
   pollers: Map<string, Poller<unknown>>
   openSession: OpenSession
+  /** Only for the functions in `host/`. */
+  host: HostContext
 }
 
 export const ClientContext = createContext<Client | undefined>(undefined)

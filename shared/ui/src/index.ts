@@ -1,6 +1,7 @@
 export type { ApiResult } from './api.ts'
 export { defineClient } from './client.ts'
 export { useApi, useLanguage } from './environment.ts'
+export { FileLink } from './file-link.tsx'
 export { formatDuration, formatTokens } from './format.ts'
 export { useFetch, useLive, useWatch, type Live } from './hooks.ts'
 export type { AnswerMarkProps, CommandCardProps, SessionProps, ToolCardProps } from './host/props.ts'

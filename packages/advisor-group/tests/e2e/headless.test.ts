@@ -66,7 +66,7 @@ test('/advisors as the prompt prints the report and never calls the Primary, and
     stdout: expect.stringContaining(SYNTHESIS),
     stderr: '',
   })
-  expect(await host.headless('/advisors')).toMatchObject({ exitCode: 1, stderr: 'Write a question after /advisors.\n' })
+  expect(await host.headless('/advisors')).toMatchObject({ exitCode: 1, stderr: 'Write a question after /advisors.' })
   expect(speakers(host.model).join(' ')).toBe('Ada synthesis')
 })
 

@@ -1,12 +1,11 @@
 import { runChild, type ChildResult, type ReplySoFar } from '@dsh-confer/core/calls'
-import { checkReceipts, readPacket, type QuoteSource } from '@dsh-confer/core/findings'
 import type { Agent, StreamChunk } from '@dsh-confer/core/host'
 import { explain, failureOfError, type Failure } from '@dsh-confer/core/outcome'
 import type { Runtime } from '@dsh-confer/core/plugin'
 import { tokensOf, type Charge } from '@dsh-confer/core/runs'
-import type { Localized } from '@dsh-confer/core/wire'
-import type { Branch, Progress, Role, StopReason } from '../wire.ts'
+import type { Branch, Progress, StopReason } from '../wire.ts'
 import { planBranch, type BranchSpec, type Origin, type Plan } from './plan.ts'
+import { endingOf, reminderFor, type BranchEnding } from './reply.ts'
 import { remindOnce, sourcesSeenBy, supervise } from './supervise.ts'
 
 export interface Bounds extends Origin {
@@ -15,24 +14,36 @@ export interface Bounds extends Origin {
   signal: AbortSignal
 }
 
-type Ending = Pick<Branch, 'packet' | 'diagnostic'> & { stopReason: StopReason; why?: Localized }
-
 const HISTORY_BY_ROLE = {
   'independent-alternative': 'fresh',
   'trajectory-audit': 'fork',
   'masked-review': 'mid-fork',
+  'change-review': 'fresh',
 } as const
 
-export function newBranch({ label, role, route, capability }: BranchSpec): Branch {
+export function newBranch({ label, role, route, capability, share }: BranchSpec): Branch {
   const progress: Progress = { activity: 'starting', tokens: 0, startedAt: Date.now() }
-  return { label, role, history: HISTORY_BY_ROLE[role], route, capability, cleanup: 'not-started', progress }
+  const branch: Branch = {
+    label,
+    role,
+    history: HISTORY_BY_ROLE[role],
+    route,
+    capability,
+    cleanup: 'not-started',
+    progress,
+  }
+  return share ? { ...branch, share: { paths: share.paths } } : branch
 }
 
 /** Runs one branch to its end, keeping `branch` up to date for whoever watches it. Never rejects. */
 export async function runBranch(runtime: Runtime, branch: Branch, spec: BranchSpec, bounds: Bounds): Promise<void> {
   const debug = (event: string) => bounds.config.debug && runtime.log(`${spec.role} in ${bounds.parent.id}: ${event}`)
   debug('starting')
-  const { why, ...ending } = await attempt(runtime, branch, spec, bounds).catch((error: unknown): Ending => ({
+  const {
+    why,
+    receipts = [],
+    ...ending
+  } = await attempt(runtime, branch, spec, bounds).catch((error: unknown): BranchEnding => ({
     stopReason: 'infrastructure-error',
     why: explain(failureOfError(error)),
   }))
@@ -40,13 +51,12 @@ export async function runBranch(runtime: Runtime, branch: Branch, spec: BranchSp
   const progress = Object.assign(branch.progress, why && { why }, { endedAt: Date.now() })
   debug(`${ending.stopReason}, ${progress.endedAt - progress.startedAt} ms, ${progress.tokens} tokens`)
 
-  const findings = ending.packet?.items ?? []
-  if (findings.length === 0) return
-  runtime.ledger.score('finding', findings.length)
-  runtime.ledger.score('finding-quote-found', findings.filter(({ evidence }) => evidence?.found).length)
+  if (receipts.length === 0) return
+  runtime.ledger.score('finding', receipts.length)
+  runtime.ledger.score('finding-quote-found', receipts.filter(Boolean).length)
 }
 
-async function attempt(runtime: Runtime, branch: Branch, spec: BranchSpec, bounds: Bounds): Promise<Ending> {
+async function attempt(runtime: Runtime, branch: Branch, spec: BranchSpec, bounds: Bounds): Promise<BranchEnding> {
   const { parent, config } = bounds
   const plan = await planBranch(runtime.ctx, spec, bounds)
   if ('skip' in plan) return { stopReason: plan.skip, why: plan.why }
@@ -73,7 +83,7 @@ async function attempt(runtime: Runtime, branch: Branch, spec: BranchSpec, bound
     },
     onStart(started) {
       supervise(started, spec.role, plan)
-      remindOnce(started, spec.role, () => truncated)
+      remindOnce(started, (reply) => (truncated ? undefined : reminderFor(spec, reply)))
       child = started
       branch.runId = started.id
     },
@@ -82,7 +92,7 @@ async function attempt(runtime: Runtime, branch: Branch, spec: BranchSpec, bound
   if (result.withoutTools && plan.tools.length > 0) branch.progress.withoutTools = true
   branch.cleanup = result.cleanup
   if (!result.ok) return { stopReason: stopReasonOf(result), why: explain(result.failure) }
-  return endingOf(result.text, spec.role, child ? sourcesSeenBy(child, plan) : [])
+  return endingOf(spec, result.text, child ? sourcesSeenBy(child, plan) : [])
 }
 
 function describePlan(branch: Branch, { route, history, size }: Plan): void {
@@ -104,12 +114,6 @@ function follow(progress: Progress, chunk: StreamChunk, reply: ReplySoFar): void
   if (chunk.type !== 'usage') return
   const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 } = chunk.usage
   progress.tokens += inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens
-}
-
-function endingOf(text: string, role: Role, sources: QuoteSource[]): Ending {
-  const reading = readPacket(text, role)
-  if (reading.kind === 'packet') return { stopReason: 'completed', packet: checkReceipts(reading.packet, sources) }
-  return { stopReason: `${reading.kind}-structured-result`, diagnostic: reading.problem, why: explain(reading.failure) }
 }
 
 function stopReasonOf({ failure, sessionId, stopReason }: ChildResult & { failure: Failure }): StopReason {

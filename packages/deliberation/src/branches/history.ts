@@ -1,7 +1,7 @@
 import type { QuoteSource } from '@dsh-confer/core/findings'
 import { eventsOf, type ContentBlock, type Message, type Session } from '@dsh-confer/core/host'
 import { maskSecrets } from '@dsh-confer/core/text'
-import { forkHistoryOf, selectWindow, snapshotOf, toolsRunBy } from '@dsh-confer/core/turn'
+import { forkHistoryOf, selectWindow, snapshotOf, toolsRunBy, withoutEmptyTurns } from '@dsh-confer/core/turn'
 import type { Snapshot, ToolCall } from '@dsh-confer/core/turn'
 import type { Localized } from '@dsh-confer/core/wire'
 import type { DeliberationConfig } from '../config.ts'
@@ -47,7 +47,11 @@ interface Reader {
 export function historyFor(session: Session, reader: Reader, config: DeliberationConfig): History | Skip {
   const { role, projection, foreign } = reader
   const masked = role === 'masked-review'
-  const window = selectWindow(eventsOf(session), projection.size, (call) => masked && betrays(call, config.toolName))
+  const window = selectWindow(
+    withoutEmptyTurns(eventsOf(session)),
+    projection.size,
+    (call) => masked && betrays(call, config.toolName),
+  )
   if (masked && window.decisions === 0) return NO_STEP
 
   // A fork cannot be edited: it must hold none of the window, and no secret for another provider.

@@ -1,5 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { currentRoute, modelInfo, toolNamesOf, type Agent, type ContentBlock, type Route } from '@dsh-confer/core/host'
+import { reviewPrompt, type Subject } from '../changes/prompt.ts'
+import type { LineClaim, LineFinding } from '../changes/types.ts'
 import type { DeliberationConfig } from '../config.ts'
 import type { Role } from '../wire.ts'
 import { toolsOf } from './capability.ts'
@@ -16,6 +18,8 @@ export interface BranchSpec {
   brief: Brief
   /** For a masked review: the projection's name, and a size to use instead of its own. */
   projection?: { name: string; size?: Projection['size'] }
+  /** For a review of changes: this branch's part of them, and what takes its claims into the run's findings. */
+  share?: { paths: string[]; subject: Subject; take(claims: LineClaim[]): Promise<LineFinding[]> }
 }
 
 /** What the branches of one run share. */
@@ -52,12 +56,10 @@ export async function planBranch(ctx: Context, spec: BranchSpec, origin: Origin)
       skip: 'startup-error',
       why: { en: `"${spec.capability}" is not a capability profile.`, zh: `没有名为“${spec.capability}”的能力配置。` },
     }
-  if (!selected) return NO_STEP
+  const route = routeOf(spec, origin)
+  if (!route) return NO_STEP
 
-  const provider = named.provider || selected.provider
-  const model = named.model || selected.model
-  const sameModel = provider === selected.provider && model === selected.model
-  const route = sameModel ? selected : { provider, model }
+  const { provider, model } = route
   const foreign = provider !== currentRoute(parent.session)?.provider
 
   const projection = projectionOf(ctx, spec, config)
@@ -73,7 +75,7 @@ export async function planBranch(ctx: Context, spec: BranchSpec, origin: Origin)
 
   const present = toolNamesOf(parent)
   const tools = toolsOf(profile, seesImages).filter((name) => present.includes(name))
-  const task = taskText(spec.role, spec.brief, tools)
+  const task = spec.share ? reviewPrompt(spec.share.subject, tools) : taskText(spec.role, spec.brief, tools)
   return {
     route,
     maxTokens: named.maxTokens,
@@ -81,8 +83,16 @@ export async function planBranch(ctx: Context, spec: BranchSpec, origin: Origin)
     history,
     size: projection?.size,
     prompt: [...history.content, { type: 'text', text: task }],
-    sharesPrefix: sameModel && (history.native?.length ?? 0) > 0,
+    sharesPrefix: route === selected && (history.native?.length ?? 0) > 0,
   }
+}
+
+export function routeOf(spec: BranchSpec, { config, selected }: Origin): Route | undefined {
+  const named = config.routes.find(({ name }) => name === spec.route)
+  const provider = named?.provider || selected?.provider
+  const model = named?.model || selected?.model
+  if (!provider || !model) return undefined
+  return provider === selected?.provider && model === selected.model ? selected : { provider, model }
 }
 
 function projectionOf(ctx: Context, spec: BranchSpec, config: DeliberationConfig): Projection | Skip | undefined {

@@ -9,7 +9,7 @@ export interface Brief {
   focus?: string
 }
 
-const TASKS: Record<Role, string> = {
+const TASKS: Partial<Record<Role, string>> = {
   'independent-alternative':
     'Another agent is working on the goal above. Its approach is hidden from you. Propose one way to reach the goal ' +
     'that works differently from the obvious one. Say what it assumes, and the cheapest check that would test it.',
@@ -31,7 +31,7 @@ export function taskText(role: Role, brief: Brief, tools: string[]): string {
     focus: brief.focus,
   })
   const toolRule = tools.length > 0 ? `You may call only these tools: ${tools.join(', ')}.` : 'Do not call any tool.'
-  const task = TASKS[role] + (brief.focus ? ' Look hardest at what <focus> names.' : '')
+  const task = `${TASKS[role]}${brief.focus ? ' Look hardest at what <focus> names.' : ''}`
   const form = packetForm(role)
   return [
     ...given.flatMap(([tag, text]) => (text ? [fence(tag, text)] : [])),
@@ -49,7 +49,7 @@ function packetForm(role: Role): string {
 - content: one or two sentences, in the user's language. At most 6 items.
 - kind: possible_error, assumption, unknown, observation, conclusion or suggestion.
 - certainty: certain, likely or uncertain.
-- evidence: a line copied exactly from a tool result or a user message, and where it is. Leave it out if you have none.`
+- evidence: a line copied exactly from a tool result, a tool call or a user message, and where it is. Leave it out if you have none.`
   if (role !== 'masked-review') {
     return `Reply with one JSON object and nothing else:\n${update}\nIf you have nothing to report, leave items empty.`
   }

@@ -1,10 +1,9 @@
-import { readPacket, type QuoteSource } from '@dsh-confer/core/findings'
+import type { QuoteSource } from '@dsh-confer/core/findings'
 import { eventsOf, injectedMessage, textOf, type Agent } from '@dsh-confer/core/host'
 import { LocalizedError } from '@dsh-confer/core/outcome'
 import { sourcesOfMessages, whatTurnDid } from '@dsh-confer/core/turn'
 import type { Role } from '../wire.ts'
 import type { Plan } from './plan.ts'
-import { reminderText } from './prompt.ts'
 
 const STEPS_WITH_TOOLS = 24
 const LAST_STEP = STEPS_WITH_TOOLS + 3
@@ -44,12 +43,11 @@ function limitSteps(child: Agent): void {
 }
 
 /** The run is paid for, and one more short reply may save it. Nothing saves a Turn that has hit its token limit. */
-export function remindOnce(child: Agent, role: Role, truncated: () => boolean): void {
+export function remindOnce(child: Agent, reminderFor: (reply: string) => string | undefined): void {
   const stop = child.ctx.on('agent/turn-stopping', () => {
     stop()
-    const reading = readPacket(whatTurnDid(eventsOf(child.session)).last?.prose ?? '', role)
-    if (reading.kind === 'packet' || truncated()) return
-    const text = reminderText(role, reading.problem)
+    const text = reminderFor(whatTurnDid(eventsOf(child.session)).last?.prose ?? '')
+    if (text === undefined) return
     const summary = 'Asked again for the packet'
     child.steer(injectedMessage(child.session.header, { plugin: 'deliberation', form: 'notice', summary, text }))
   })

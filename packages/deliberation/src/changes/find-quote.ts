@@ -1,4 +1,4 @@
-import { plainForm } from '@dsh-confer/core/text'
+import { occurrences, plainForm } from '@dsh-confer/core/text'
 import type { DiffLine } from '@dsh-confer/core/turn'
 import type { LineFinding } from './types.ts'
 
@@ -21,7 +21,7 @@ export function findQuote(quote: string, passages: DiffLine[][], near: number): 
   for (const wanted of new Set([quote, bare, bare.replace(MARGIN, '')].map(compact))) {
     if ((wanted.match(/[\p{L}\p{N}]/gu)?.length ?? 0) < SHORTEST_QUOTE) continue
     const matches = passages.flatMap((lines) =>
-      sidesOf(lines).flatMap((side) => occurrences(wanted, side).map((quoted) => ({ lines, quoted }))),
+      sidesOf(lines).flatMap((side) => linesWith(wanted, side).map((quoted) => ({ lines, quoted }))),
     )
     const distance = ({ quoted }: { quoted: DiffLine[] }) => Math.abs((quoted[0]?.number ?? 0) - near)
     const [nearest] = matches.toSorted((a, b) => distance(a) - distance(b))
@@ -30,7 +30,11 @@ export function findQuote(quote: string, passages: DiffLine[][], near: number): 
   return undefined
 }
 
-const compact = (text: string) => plainForm(text).replaceAll(/\s+/g, '')
+/** Keeps only the spaces that part two words. */
+const compact = (text: string) =>
+  plainForm(text)
+    .replaceAll(/\s+/g, ' ')
+    .replaceAll(/(?<!\w) | (?!\w)/g, '')
 
 /** A quote of several lines is from the new text, the old text, or the diff as it was shown. */
 function sidesOf(lines: DiffLine[]): DiffLine[][] {
@@ -39,14 +43,18 @@ function sidesOf(lines: DiffLine[]): DiffLine[][] {
 }
 
 /** The lines that each occurrence covers. */
-function occurrences(wanted: string, lines: DiffLine[]): DiffLine[][] {
-  const texts = lines.map(({ text }) => compact(text))
-  const whole = texts.join('')
-  let length = 0
-  const ends = texts.map((text) => (length += text.length))
+function linesWith(wanted: string, lines: DiffLine[]): DiffLine[][] {
+  let whole = ''
+  let endsInWord = false
+  const ends = lines.map((line) => {
+    const text = compact(line.text)
+    whole += endsInWord && /^\w/.test(text) ? ` ${text}` : text
+    if (text !== '') endsInWord = /\w$/.test(text)
+    return whole.length
+  })
   const found: DiffLine[][] = []
   let first = 0
-  for (let at = whole.indexOf(wanted); at >= 0; at = whole.indexOf(wanted, ends[first])) {
+  for (const at of occurrences(whole, wanted)) {
     while ((ends[first] ?? Infinity) <= at) first++
     let last = first
     while ((ends[last] ?? Infinity) < at + wanted.length) last++

@@ -1,6 +1,6 @@
 /** What a review of changes finds. Types only, so client code may import it. */
 
-import type { Changes, DiffLine, FileKind } from '@dsh-confer/core/turn'
+import type { Changes, DiffLine, FileKind } from '@dsh-confer/core/wire'
 
 /** A finding as the reviewer wrote it. */
 export interface LineClaim {
@@ -33,6 +33,10 @@ export interface LineFinding extends LineClaim {
   fingerprint?: Fingerprint
   /** The user has asked the agent to fix it. */
   sent?: true
+  /** Its lines are no longer as they were. This and `isGone` are never stored. */
+  changedSince?: boolean
+  /** There is no file to open. */
+  isGone?: boolean
 }
 
 /** Why a file, or a part of one, was not reviewed. */
@@ -49,13 +53,15 @@ export interface Skipped {
 export interface ChangeReview {
   /** One Turn's changes, or the working tree's. */
   scope: 'turn' | 'tree'
-  /** The tree was compared with its merge base with this. */
-  ref?: string
+  /** The git ref with whose merge base the tree was compared. */
+  since?: string
   source: Changes['source']
   cwd: string
   files: number
   added: number
   deleted: number
   skipped: Skipped[]
+  /** Some of those were meant to be reviewed. This is never stored. */
+  hasGaps?: boolean
   findings: LineFinding[]
 }

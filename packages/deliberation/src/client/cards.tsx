@@ -1,32 +1,35 @@
 import { Card, Notice, Spinner, timesOf, useWatch, type CommandCardProps, type ToolCardProps } from '@dsh-confer/ui'
-import type { Deliberation } from '../wire.ts'
+import type { RunResult } from '../wire.ts'
 import { CancelButton, RunView, useRun } from './run-view.tsx'
 import { useText } from './text.ts'
 
 const START_MS = 10_000
 
-/** The branches of a tool call. `bare` is the host's result, if that is all there is. */
-export function useBranches(call: ToolCardProps) {
+/** The run of a tool call. `bare` is the host's result, if that is all there is. */
+export function useToolRun(call: ToolCardProps) {
   const { sessionId, callId, result, sessionRunning } = call
   // The host keeps no meta after Stop or a crash, nor on DSH 0.1 for a call made from code.
-  const logged = (result?.meta as Partial<Deliberation> | undefined)?.branches
-  const live = useRun(logged ? undefined : { sessionId, id: callId, ...timesOf(call) }, !result && sessionRunning)
-  const branches = logged ?? live.value?.branches
-  return { branches, bare: !branches && (live.value === null || live.failure) ? result : undefined }
+  const meta = result?.meta as Partial<RunResult> | undefined
+  const logged = meta?.branches && (meta as RunResult)
+  const address = { sessionId, id: callId, ...timesOf(call) }
+  // Only the store has a finding's lines.
+  const live = useRun(logged && !logged.changes ? undefined : address, !result && sessionRunning)
+  const run = live.value ?? logged
+  return { address, live, run, bare: !run && (live.value === null || live.failure) ? result : undefined }
 }
 
 export function ToolCard(call: ToolCardProps) {
-  const { sessionId, args, result, sessionRunning } = call
+  const { args, result, sessionRunning } = call
   const t = useText()
-  const { branches, bare } = useBranches(call)
+  const { address, live, run, bare } = useToolRun(call)
   const waiting = !result && sessionRunning
   return (
     <Card
       title={t('title')}
       summary={typeof args.goal === 'string' ? args.goal : undefined}
-      aside={waiting && !branches && <Spinner />}
+      aside={waiting && !run && <Spinner />}
     >
-      {branches ? <RunView sessionId={sessionId} branches={branches} named /> : <PlainResult result={bare} />}
+      {run ? <RunView address={address} run={run} live={live} named /> : <PlainResult result={bare} />}
     </Card>
   )
 }
@@ -37,10 +40,16 @@ export function CommandCard({ sessionId, commandId, args, result, startedAt, ses
   // A command that a crash cut short never gets a result, so only a fresh one is waited for.
   const live = useRun(address, !result && Date.now() - startedAt < START_MS)
   const { value: run, running } = live
-  useWatch(live, sessionRunning && run?.delivery === 'queued')
+  const [ofChanges, rest = args] = /^changes(?:\s+|$)(.*)/is.exec(args) ?? []
+  useWatch(live, sessionRunning && (run?.delivery === 'queued' || Boolean(run?.changes?.findings.length)))
   return (
-    <Card title={t('commandTitle')} summary={args} aside={running && <CancelButton {...address} label={t('cancel')} />}>
-      {run ? <RunView sessionId={sessionId} branches={run.branches} /> : <PlainResult result={result} />}
+    <Card
+      title={t(ofChanges ? 'changesTitle' : 'commandTitle')}
+      summary={rest}
+      aside={running && <CancelButton {...address} label={t('cancel')} />}
+    >
+      {run && <RunView address={address} run={run} live={live} />}
+      {!run && (run === null || live.failure || result?.isError) && <PlainResult result={result} />}
       {run?.delivery && <div class="cf-hint">{t(run.delivery)}</div>}
     </Card>
   )

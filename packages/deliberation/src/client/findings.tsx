@@ -62,6 +62,7 @@ function Item({ finding, author }: { finding: Finding; author?: string }) {
 function whereFound(origin: QuoteOrigin | undefined, t: ReturnType<typeof useText>): string {
   if (!origin) return t('quoteNotFound')
   if (origin.from === 'user') return t('foundInMessage')
+  if (origin.from === 'tool-call') return t('foundInCall', origin)
   if (origin.from === 'own-tool-result') return t('foundInOwn', origin)
   const [turn, step] = origin.step?.split('.') ?? []
   return turn && step ? t('foundInStep', { tool: origin.tool, turn, step }) : t('foundEarlier', origin)

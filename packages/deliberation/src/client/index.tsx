@@ -30,7 +30,7 @@ export const { inject, apply } = defineClient({
     toolCard(DEFAULT_NAME, ToolCard, ToolLine),
     renamedToolCard,
     commandCard('deliberate', CommandCard),
-    messageRow('deliberation', ReviewMessage, ({ data }) => data?.automatic === true),
+    messageRow('deliberation', ReviewMessage, ({ data }) => Boolean(data?.automatic || data?.fix)),
     dock(ReviewDock),
     answerMark(ReviewMark),
   ],

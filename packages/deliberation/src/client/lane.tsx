@@ -1,15 +1,19 @@
 import { Badge, Elapsed, formatTokens, SessionLink, Spinner, useLanguage } from '@dsh-confer/ui'
 import type { Branch } from '../wire.ts'
+import { useChangeText } from './change-text.ts'
 import { useFindingCount, useText } from './text.ts'
 
 export function Lane({ branch, parentId, named }: { branch: Branch; parentId: string; named: boolean }) {
   const t = useText()
+  const ofChanges = useChangeText()
   const { progress, runId, omitted } = branch
   const language = useLanguage()
   const why = progress.why?.[language] ?? branch.diagnostic
   const steps = branch.historyWindow?.projectedSteps
+  const files = branch.share?.paths.length
   const facts = [
     named && t(branch.role),
+    files !== undefined && (files === 1 ? ofChanges('oneFile') : ofChanges('files', { count: files })),
     steps !== undefined && (steps === 1 ? t('oneStep') : t('steps', { count: steps })),
     progress.model ? `${branch.route} (${progress.model.slice(progress.model.indexOf('/') + 1)})` : branch.route,
     branch.capability,
@@ -40,7 +44,7 @@ export function Lane({ branch, parentId, named }: { branch: Branch; parentId: st
   )
 }
 
-function State({ branch: { stopReason, packet, progress, runId } }: { branch: Branch }) {
+function State({ branch: { stopReason, packet, share, progress, runId } }: { branch: Branch }) {
   const t = useText()
   const findingCount = useFindingCount()
   if (stopReason === undefined) {
@@ -51,9 +55,10 @@ function State({ branch: { stopReason, packet, progress, runId } }: { branch: Br
       </span>
     )
   }
-  if (packet?.items) return <Badge tone="info">{findingCount(packet.items.length)}</Badge>
+  const findings = packet?.items?.length ?? share?.findings
+  if (findings) return <Badge tone="info">{findingCount(findings)}</Badge>
   if (stopReason === 'completed' || stopReason === 'aborted') {
-    return <Badge>{t(stopReason === 'completed' ? 'nothingToAdd' : stopReason)}</Badge>
+    return <Badge>{t(stopReason === 'aborted' ? stopReason : share ? 'nothingFound' : 'nothingToAdd')}</Badge>
   }
   return <Badge tone={runId ? 'error' : 'warning'}>{t(stopReason)}</Badge>
 }

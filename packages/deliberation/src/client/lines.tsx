@@ -1,8 +1,10 @@
-import { Markdown, MessageRow, RunLine, useLanguage } from '@dsh-confer/ui'
+import { Markdown, MessageRow, RunLine, useLanguage, useWatch } from '@dsh-confer/ui'
 import type { LineProps, MessageProps, ToolCardProps } from '@dsh-confer/ui'
-import type { Branch } from '../wire.ts'
-import { ToolCard, useBranches } from './cards.tsx'
+import type { Branch, RunResult } from '../wire.ts'
+import { ToolCard, useToolRun } from './cards.tsx'
+import { useChangeText } from './change-text.ts'
 import { MOST_PRESSING_FIRST } from './findings.tsx'
+import { LineFindingNote } from './line-finding.tsx'
 import { useFindingCount, useText } from './text.ts'
 
 const FINDINGS_SHOWN = 3
@@ -11,18 +13,25 @@ const findingsOf = (branches: Branch[]) => branches.flatMap(({ packet }) => pack
 const hasFailed = ({ stopReason }: Branch) => ![undefined, 'completed', 'aborted'].includes(stopReason)
 
 /** What shows without a click: the most pressing findings, and why a branch gave none. */
-export function useNotes(branches: Branch[] = [], named = false): LineProps['notes'] {
+export function useNotes(run: RunResult | null | undefined, named = false): LineProps['notes'] {
   const t = useText()
+  const ofChanges = useChangeText()
+  const { branches = [], changes } = run ?? {}
   const language = useLanguage()
   const findings = findingsOf(branches)
   const ranked = MOST_PRESSING_FIRST.flatMap((kind) => findings.filter((finding) => finding.kind === kind))
+  const all = [
+    ...(changes?.findings.map((finding) => <LineFindingNote {...finding} />) ?? []),
+    ...ranked.map(({ content }) => <Markdown text={content} />),
+  ]
   const failures = branches.filter(hasFailed).map(({ label, stopReason, diagnostic, progress }) => {
     const cause = stopReason && stopReason !== 'completed' && t(stopReason)
     return [named && label, cause, progress.why?.[language] ?? diagnostic].filter(Boolean).join(' · ')
   })
   return [
-    ...ranked.slice(0, FINDINGS_SHOWN).map(({ content }) => <Markdown text={content} />),
-    ranked.length > FINDINGS_SHOWN && t('more', { count: ranked.length - FINDINGS_SHOWN }),
+    ...all.slice(0, FINDINGS_SHOWN),
+    all.length > FINDINGS_SHOWN && t('more', { count: all.length - FINDINGS_SHOWN }),
+    changes?.hasGaps && ofChanges('notReviewed', { count: changes.skipped.length }),
     ...failures,
   ]
 }
@@ -30,15 +39,16 @@ export function useNotes(branches: Branch[] = [], named = false): LineProps['not
 export function ToolLine(call: ToolCardProps) {
   const t = useText()
   const findingCount = useFindingCount()
-  const { branches, bare } = useBranches(call)
-  const notes = useNotes(branches, true)
-  if (!branches && !bare) return null
+  const { run, live, bare } = useToolRun(call)
+  const notes = useNotes(run, true)
+  useWatch(live, call.sessionRunning)
+  if (!run && !bare) return null
 
-  const all = branches ?? []
-  const findings = findingsOf(all).length
+  const all = run?.branches ?? []
+  const findings = findingsOf(all).length + (run?.changes?.findings.length ?? 0)
   const failed = all.filter(hasFailed).length
   const stopped = all.some(({ stopReason }) => stopReason === 'aborted')
-  const isClear = all.length > 0 && all.every(({ packet }) => packet) && findings === 0
+  const isClear = all.length > 0 && all.every(({ stopReason }) => stopReason === 'completed') && findings === 0
   const label = [
     t('title'),
     findings > 0 && findingCount(findings),
@@ -62,5 +72,6 @@ const PLAIN_SUMMARIES = ['Automatic review', 'Review of the last turn']
 export function ReviewMessage({ text, summary, data }: MessageProps) {
   const t = useText()
   const line = PLAIN_SUMMARIES.includes(summary) ? undefined : summary
-  return <MessageRow senders={[{ from: t(data?.automatic ? 'automaticTitle' : 'title'), line }]} text={text} />
+  const from = data?.fix ? 'fixTitle' : data?.automatic ? 'automaticTitle' : 'title'
+  return <MessageRow senders={[{ from: t(from), line }]} text={text} />
 }

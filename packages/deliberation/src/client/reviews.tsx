@@ -1,8 +1,8 @@
 import { DockBar, Elapsed, Mark, Notice, Spinner, useLive, useWatch } from '@dsh-confer/ui'
 import type { AnswerMarkProps, SessionProps } from '@dsh-confer/ui'
-import type { Reviews, ReviewSummary } from '../wire.ts'
+import type { Reviews, ReviewSummary, RunAddress } from '../wire.ts'
 import { useNotes } from './lines.tsx'
-import { CancelButton, RunView, useRun, type RunAddress } from './run-view.tsx'
+import { CancelButton, RunView, useRun } from './run-view.tsx'
 import { useFindingCount, useText } from './text.ts'
 
 const WATCH_MS = 500
@@ -30,18 +30,28 @@ export function ReviewDock({ sessionId, sessionRunning }: SessionProps) {
   )
 }
 
-export function ReviewMark({ sessionId, messageId }: AnswerMarkProps) {
+export function ReviewMark({ sessionId, messageId, sessionRunning }: AnswerMarkProps) {
   const t = useText()
   const review = useLive<Reviews>(reviewsPath(sessionId)).value?.reviews.find(({ answerIds }) =>
     answerIds.includes(messageId),
   )
   // The agent's copy of a review is in view and begins with its first finding.
-  const isInView = review?.state === 'update' && review.findings === 1 && !review.observed
-  const hasNotes = review && !isInView && ['update', 'skipped', 'failed'].includes(review.state)
-  const notes = useNotes(useRun(hasNotes ? { sessionId, id: review.id } : undefined).value?.branches)
+  const isInView = review?.state === 'update' && review.findings === 1 && !review.observed && !review.ofChanges
+  const hasNotes = review && !isInView && (review.hasGaps || ['update', 'skipped', 'failed'].includes(review.state))
+  const live = useRun(hasNotes ? { sessionId, id: review.id } : undefined)
+  const notes = useNotes(live.value)
+  useWatch(live, sessionRunning && review?.ofChanges === true)
   if (!review) return null
+  const isSerious = live.value?.changes?.findings.some(
+    ({ severity, changedSince }) => severity === 'serious' && !changedSince,
+  )
   return (
-    <Mark label={<MarkText review={review} />} tone={TONES[review.state]} notes={notes} title={t('automaticTitle')}>
+    <Mark
+      label={<MarkText review={review} />}
+      tone={isSerious ? 'warning' : TONES[review.state]}
+      notes={notes}
+      title={t('automaticTitle')}
+    >
       <Review sessionId={sessionId} id={review.id} />
     </Mark>
   )
@@ -73,10 +83,11 @@ function MarkText({ review: { state, findings, observed } }: { review: ReviewSum
 
 function Review(address: RunAddress) {
   const t = useText()
-  const { value: run, failure } = useRun(address)
+  const live = useRun(address)
+  const { value: run, failure } = live
   return (
     <>
-      {run && <RunView sessionId={address.sessionId} branches={run.branches} />}
+      {run && <RunView address={address} run={run} live={live} />}
       {run?.delivery && <div class="cf-hint">{t(run.delivery)}</div>}
       {run === null && <Notice>{t('noRecord')}</Notice>}
       {failure && <Notice tone="error">{failure.error}</Notice>}

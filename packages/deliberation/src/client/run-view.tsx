@@ -1,40 +1,46 @@
-import { Button, useApi, useLive } from '@dsh-confer/ui'
-import type { Branch, RunView as View } from '../wire.ts'
+import { Button, Notice, useApi, useLanguage, useLive, type Live } from '@dsh-confer/ui'
+import { useEffect } from 'preact/hooks'
+import type { RunAddress, RunResult, RunView as View } from '../wire.ts'
+import { Changes } from './changes.tsx'
 import { Findings } from './findings.tsx'
 import { Lane } from './lane.tsx'
 import { useText } from './text.ts'
-
-export interface RunAddress {
-  sessionId: string
-  id: string
-  /** When a tool call ran, as its id may not be its own. */
-  since?: string
-  until?: string
-}
 
 /** The value is `null` if the server knows no such run. Without an address, nothing is asked. */
 export function useRun(address: RunAddress | undefined, active = false) {
   return useLive<View | null>(address && `run?${new URLSearchParams({ ...address })}`, { active })
 }
 
-/** `named` shows the labels that the Primary gave its branches. */
-export function RunView({
-  sessionId,
-  branches,
-  named = false,
-}: {
-  sessionId: string
-  branches: Branch[]
+interface RunViewProps {
+  address: RunAddress
+  run: RunResult & Pick<View, 'why'>
+  live: Live<View | null>
+  /** Shows the labels that the Primary gave its branches. */
   named?: boolean
-}) {
+}
+
+export function RunView({ address, run: { branches, changes, why }, live, named = false }: RunViewProps) {
   const t = useText()
+  const language = useLanguage()
+  const hasFindings = Boolean(changes?.findings.length)
+  // The user may come back from fixing them in an editor.
+  useEffect(() => {
+    if (hasFindings) addEventListener('focus', live.refresh)
+    return () => removeEventListener('focus', live.refresh)
+  }, [hasFindings, live.refresh])
   return (
     <>
-      <ul class="dl-lanes" aria-label={t('branches')}>
-        {branches.map((branch) => (
-          <Lane key={branch.label} branch={branch} parentId={sessionId} named={named} />
-        ))}
-      </ul>
+      {why && <Notice tone="error">{why[language]}</Notice>}
+      {branches.length > 0 && (
+        <ul class="dl-lanes" aria-label={t('branches')}>
+          {branches.map((branch) => (
+            <Lane key={branch.label} branch={branch} parentId={address.sessionId} named={named} />
+          ))}
+        </ul>
+      )}
+      {changes && (
+        <Changes address={address} changes={changes} onSent={live.value && !live.running ? live.refresh : undefined} />
+      )}
       <Findings branches={branches} />
     </>
   )

@@ -1,10 +1,15 @@
 import { currentRoute, eventsOf, isSubagent, type Agent } from '@dsh-confer/core/host'
 import { messageOf } from '@dsh-confer/core/outcome'
-import { whatTurnDid, type TurnWork } from '@dsh-confer/core/turn'
+import { turnChanges, whatTurnDid, type TurnWork } from '@dsh-confer/core/turn'
+import type { Origin } from '../branches/plan.ts'
 import { reviewSpec, runBranches } from '../branches/run.ts'
+import { prepareReview, type PreparedReview } from '../changes/prepare.ts'
 import type { DeliberationConfig } from '../config.ts'
 import type { Plugin } from '../plugin.ts'
-import type { Deliberation } from '../wire.ts'
+import type { Deliberation, Role } from '../wire.ts'
+import { countFindings } from './report.ts'
+
+const LABEL = 'Automatic review'
 
 export function mountAutoReview(plugin: Plugin): void {
   const { runtime, settings } = plugin
@@ -34,35 +39,67 @@ async function reviewTurn(plugin: Plugin, config: DeliberationConfig, { agent, t
     earlier.answerIds.push(...answerIds)
     return plugin.runs.save(earlier)
   }
-  if (!work.request?.fromHuman || !isDue(config, work, runs)) return
+  if (!work.request?.fromHuman || !isDue(config, work)) return
+
+  const origin = { parent: agent, config, selected: currentRoute(agent.session) }
+  const review = (await reviewOfChanges(plugin, origin, turn, work.request.text)) ?? {
+    specs: [reviewSpec(config, LABEL)],
+  }
+  if (wasAskedFor(review.specs[0]?.role, runs, work, config)) return
 
   const run = await runBranches(plugin, {
+    ...origin,
+    ...review,
     callId: `turn-${turn}`,
     trigger: 'automatic',
-    specs: [reviewSpec(config, 'Automatic review')],
     answerIds,
-    parent: agent,
-    config,
-    selected: currentRoute(agent.session),
     timeoutMs: config.autoReview.timeoutMs,
     signal,
-    publish([branch]) {
+    publish(ended) {
       if (config.autoReview.publish === 'observe-only') return { observed: true }
-      return config.autoReview.publish === 'all' || branch?.packet?.items ? { delivery: 'due' } : {}
+      return config.autoReview.publish === 'all' || countFindings(ended) > 0 ? { delivery: 'due' } : {}
     },
   })
   // Headless has no card to say so.
   if (run.failure) plugin.runtime.warn(`No automatic review (${run.failure.cause}). ${run.failure.message}`)
 }
 
-function isDue({ autoReview }: DeliberationConfig, { steps, calls }: TurnWork, runs: Deliberation[]): boolean {
-  const inScope = autoReview.scope === 'all-primary-turns' || calls.length > 0
-  const reviewedOnRequest = runs.some(({ branches }) =>
-    branches.some(({ role, runId }) => role === 'masked-review' && runId !== undefined),
+/** Nothing if the Turn changed no file that a reviewer can read. */
+async function reviewOfChanges(
+  { runtime }: Plugin,
+  origin: Origin,
+  turn: number,
+  request: string,
+): Promise<PreparedReview | undefined> {
+  const changes = await turnChanges(origin.parent.session, { turn })
+  if (!changes.ok || !changes.value.files.some(({ kind }) => kind === 'text')) return undefined
+  const spec = reviewSpec(origin.config, LABEL, 'change-review')
+  return prepareReview(
+    runtime.ctx,
+    changes.value,
+    { spec, scope: 'turn', request, branches: origin.config.maxBranches },
+    origin,
   )
+}
+
+/** Whether the Primary has had this review already. One of changes counts only if nothing was done after it. */
+function wasAskedFor(
+  role: Role | undefined,
+  runs: Deliberation[],
+  { calls }: TurnWork,
+  { toolName }: DeliberationConfig,
+): boolean {
+  const hasRun = runs.some(({ branches }) =>
+    branches.some((branch) => branch.role === role && branch.runId !== undefined),
+  )
+  return hasRun && (role === 'masked-review' || calls.at(-1)?.name === toolName)
+}
+
+function isDue({ autoReview }: DeliberationConfig, { steps, calls }: TurnWork): boolean {
+  const inScope = autoReview.scope === 'all-primary-turns' || calls.length > 0
   // The log remembers a review even if the plugin has reloaded and its store is broken.
   const alreadyTold = steps.some(({ inputs }) =>
     inputs.some(({ mark }) => mark?.plugin === 'deliberation' && mark.data?.automatic),
   )
-  return inScope && !reviewedOnRequest && !alreadyTold
+  return inScope && !alreadyTold
 }

@@ -1,54 +1,86 @@
-import { selectedRoute } from '@dsh-confer/core/host'
+import { hasWebServer, isHeadless, selectedRoute, showSession } from '@dsh-confer/core/host'
 import type { CommandDefinition, CommandInvocation, CommandResult } from '@dsh-confer/core/host'
-import type { Finding } from '@dsh-confer/core/wire'
-import { reviewSpec, runBranches } from '../branches/run.ts'
+import { namesCommit } from '@dsh-confer/core/turn'
+import type { Origin } from '../branches/plan.ts'
+import { reviewSpec, runBranches, type RunRequest } from '../branches/run.ts'
+import { prepareTreeReview } from '../changes/prepare.ts'
 import type { Plugin } from '../plugin.ts'
-import type { Branch } from '../wire.ts'
+import { describeLineFinding, describeRun } from '../reviews/plain-text.ts'
+import { countFindings } from '../reviews/report.ts'
 import { FOCUS_LIMIT } from './arguments.ts'
+
+/** Taken for a ref even where there is none, so that a clone which lacks it fails instead of reviewing nothing. */
+const MEANT_AS_REF = /^(?:-|(?:origin|upstream|refs)\/|HEAD\b|[\da-f]{40}$)|@\{|\w\.\.\.?\w|[~^]\d*$/
+
+type Work = Pick<RunRequest, 'specs' | 'changes' | 'failure'>
 
 export function deliberateCommand(plugin: Plugin): CommandDefinition {
   return {
     name: 'deliberate',
-    description: 'Have a second agent review the last turn',
-    input: { hint: '[focus]' },
-    handler: (invocation) => reviewLastTurn(plugin, invocation),
+    description: 'Have a second agent review the last turn, or your changes',
+    input: { hint: '[changes [ref]] [focus]' },
+    handler: (invocation) => review(plugin, invocation),
   }
 }
 
-async function reviewLastTurn(plugin: Plugin, invocation: CommandInvocation): Promise<CommandResult> {
-  const { agent, commandId, signal } = invocation
-  const focus = invocation.rawInput.trim()
-  if (focus.length > FOCUS_LIMIT) return { kind: 'error', text: `The focus is over ${FOCUS_LIMIT} characters.` }
-  if (agent.status !== 'idle') return { kind: 'error', text: 'The turn is still running. Try again when it has ended.' }
+async function review(
+  plugin: Plugin,
+  { agent, commandId, rawInput, signal }: CommandInvocation,
+): Promise<CommandResult> {
+  const { runtime, settings } = plugin
+  const { ctx } = runtime
+  const input = rawInput.trim()
+  if (input.length > FOCUS_LIMIT) return { kind: 'error', text: `The focus is over ${FOCUS_LIMIT} characters.` }
+  if (agent.status !== 'idle' && !isHeadless(ctx)) {
+    return { kind: 'error', text: 'The turn is still running. Try again when it has ended.' }
+  }
 
-  const config = plugin.settings.get()
-  const spec = reviewSpec(config, 'Review of the last turn')
-  const { branches } = await runBranches(plugin, {
+  const origin = { parent: agent, config: settings.get(), selected: await selectedRoute(agent) }
+  const [, afterChanges] = /^changes(?:\s+|$)(.*)/is.exec(input) ?? []
+  const work = afterChanges === undefined ? lastTurn(input, origin) : await changes(plugin, afterChanges, origin)
+  const hasCard = hasWebServer(ctx)
+  if (hasCard) showSession(runtime.name, agent)
+  const ended = runBranches(plugin, {
+    ...origin,
+    ...work,
     callId: commandId,
     trigger: 'command',
-    specs: [{ ...spec, brief: { focus }, projection: { name: config.autoReview.provider, size: 'turn' } }],
-    parent: agent,
-    config,
-    selected: await selectedRoute(agent),
-    timeoutMs: config.branchTimeoutMs,
-    signal,
+    timeoutMs: origin.config.branchTimeoutMs,
+    // The Web app locks the composer until a command returns, and cancels it when the page reloads.
+    signal: hasCard ? undefined : signal,
     // So that "fix the second one" makes sense to the Primary.
-    publish: ([branch]) => (branch?.packet?.items ? { delivery: 'due' } : {}),
+    publish: (run) => (countFindings(run) > 0 ? { delivery: 'due' } : {}),
   })
-  return { kind: branches.every(({ packet }) => packet) ? 'success' : 'error', text: branches.map(report).join('\n') }
+  if (hasCard) {
+    runtime.background('A review', ended)
+    return { kind: 'success', text: work.failure?.message ?? 'The review has started.' }
+  }
+
+  const run = await ended
+  const onLines = isHeadless(ctx) ? [] : (run.changes?.findings.map(describeLineFinding) ?? [])
+  return { kind: run.state === 'done' ? 'success' : 'error', text: [...describeRun(run), ...onLines].join('\n') }
 }
 
-/** For a client without our card. */
-function report({ packet, stopReason, diagnostic, omitted }: Branch): string {
-  if (!packet) return `No review (${stopReason}). ${diagnostic}`
-  const lines = packet.items?.map(describeFinding) ?? ['The review found nothing to add.']
-  if (omitted) lines.push(`Left out to fit: ${omitted.characters} characters and ${omitted.images} images.`)
-  return lines.join('\n')
+function lastTurn(focus: string, { config }: Origin): Work {
+  const spec = reviewSpec(config, 'Review of the last turn')
+  return { specs: [{ ...spec, brief: { focus }, projection: { name: config.autoReview.provider, size: 'turn' } }] }
 }
 
-function describeFinding({ kind, certainty, content, evidence }: Finding): string {
-  const origin = evidence?.foundIn
-  if (!origin) return `- ${kind} (${certainty}, unverified): ${content}`
-  const where = origin.from === 'user' ? 'your message' : `a ${origin.tool} result`
-  return `- ${kind} (${certainty}): ${content}\n  Quote found in ${where}: ${evidence.quote}`
+async function changes(plugin: Plugin, words: string, origin: Origin): Promise<Work> {
+  const { ctx, unloading } = plugin.runtime
+  const [first = '', ...others] = words.split(/\s+/)
+  const prepare = (ref?: string) => {
+    const focus = ref === undefined ? words : others.join(' ')
+    const spec = { ...reviewSpec(origin.config, 'Review of changes', 'change-review'), brief: { focus } }
+    return prepareTreeReview(
+      ctx,
+      { spec, since: ref, branches: origin.config.maxBranches },
+      { ...origin, signal: unloading },
+    )
+  }
+  const isRef = first !== '' && (MEANT_AS_REF.test(first) || (await namesCommit(ctx, origin.parent.session, first)))
+  let prepared = await prepare(isRef ? first : undefined)
+  // There is nothing to focus on, so the word was a ref after all, and this says that there is no such ref.
+  if (!isRef && first !== '' && prepared.ok && prepared.value.changes.files === 0) prepared = await prepare(first)
+  return prepared.ok ? prepared.value : { specs: [], failure: prepared.failure }
 }

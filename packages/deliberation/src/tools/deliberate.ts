@@ -1,6 +1,9 @@
 import { asJson, currentRoute, defineTool, shape } from '@dsh-confer/core/host'
 import { registerTool } from '@dsh-confer/core/plugin'
-import { runBranches } from '../branches/run.ts'
+import type { Origin } from '../branches/plan.ts'
+import { runBranches, type RunRequest } from '../branches/run.ts'
+import { prepareTreeReview } from '../changes/prepare.ts'
+import { briefOf, changesOf } from '../changes/result.ts'
 import type { DeliberationConfig } from '../config.ts'
 import type { Plugin } from '../plugin.ts'
 import { readArguments, ROLES } from './arguments.ts'
@@ -10,6 +13,7 @@ const DESCRIPTION = `Get second opinions from child agents that run at once and 
 - independent-alternative: sees goal and context only, and proposes another way.
 - trajectory-audit: sees your work and incumbent, and tries to refute it.
 - masked-review: rereads your last recentSteps steps without your reasoning or incumbent.
+- change-review: reviews the uncommitted diff, or all changes since git ref.
 Each returns findings, not a verdict: check them and decide yourself. evidence.found means only that the quote exists; unverified means that no quote backs the item.`
 
 const NOTES = shape.list(shape.text)
@@ -20,6 +24,7 @@ const BRANCH = shape.object({
   focus: { type: 'string', required: true, description: 'The question for this branch.' },
   route: shape.text,
   capability: shape.text,
+  ref: shape.text,
   recentSteps: { type: 'integer', description: 'For masked-review, which needs it.' },
 })
 
@@ -71,9 +76,9 @@ function deliberateTool(plugin: Plugin, name: string, description: string) {
     parameters: PARAMETERS,
     output: {
       schema: RESULT,
-      render(_args, { branches }) {
-        const forModel = branches.map((branch) => ({ ...branch, progress: undefined }))
-        return [{ type: 'text', text: JSON.stringify({ branches: forModel }) }]
+      render(_args, { branches, changes }) {
+        const forModel = branches.map((branch) => ({ ...branch, progress: undefined, share: undefined }))
+        return [{ type: 'text', text: JSON.stringify({ branches: forModel, changes }) }]
       },
       presentationMeta: (_args, value) => value,
     },
@@ -81,21 +86,35 @@ function deliberateTool(plugin: Plugin, name: string, description: string) {
     async execute(args, { agent: parent, callId, signal }) {
       if (!parent) throw new Error(`${name} can only be called by an agent.`)
       const config = plugin.settings.get()
-      const specs = readArguments(args, config)
-      const { branches } = await runBranches(plugin, {
+      const origin = { parent, config, selected: currentRoute(parent.session), signal }
+      const run = await runBranches(plugin, {
+        ...origin,
+        ...(await withChanges(plugin, readArguments(args, config), origin)),
         callId,
         trigger: 'tool',
-        specs,
-        parent,
-        config,
-        selected: currentRoute(parent.session),
         timeoutMs: config.branchTimeoutMs,
-        signal,
       })
+      const { branches } = run
       // Refused only now, so that the card has a run that says why in the user's language.
       const isCapped = branches.every(({ stopReason, runId }) => stopReason === 'token-cap' && runId === undefined)
-      if (isCapped) throw new Error(branches[0]?.diagnostic)
-      return asJson({ branches })
+      if (isCapped && branches.length > 0) throw new Error(branches[0]?.diagnostic)
+      const changes = changesOf(run)
+      return asJson({ branches, changes: changes && briefOf(changes) })
     },
   })
+}
+
+/** A review of changes takes as many of the call's spare branches as its size needs. */
+async function withChanges(
+  { runtime }: Plugin,
+  asked: ReturnType<typeof readArguments>,
+  origin: Origin & { signal: AbortSignal },
+): Promise<Pick<RunRequest, 'specs' | 'changes'>> {
+  const spec = asked.find(({ role }) => role === 'change-review')
+  if (!spec) return { specs: asked }
+  const branches = origin.config.maxBranches - asked.length + 1
+  const prepared = await prepareTreeReview(runtime.ctx, { spec, since: spec.ref, branches }, origin)
+  if (!prepared.ok) throw new Error(`No branch was started: ${prepared.failure.message}`)
+  const { specs, changes } = prepared.value
+  return { specs: asked.flatMap((each) => (each === spec ? specs : each)), changes }
 }

@@ -17,6 +17,7 @@ const branch = object({
   historyWindow: object({ kind: text, requestedSteps: number, projectedSteps: number }),
   omitted: object({ texts: number, characters: number, images: number }),
   packet: object({ role: text, status: text, items: list(finding) }),
+  share: object({ paths: list(text), findings: number }),
   progress: object({
     model: text,
     activity: text,
@@ -28,4 +29,19 @@ const branch = object({
   }),
 })
 
-export const RESULT = object({ branches: { ...list(branch), required: true } })
+/** What `briefOf` gives. */
+const changes = object({
+  ...all(text, 'scope', 'since', 'source', 'cwd'),
+  ...all(number, 'files', 'added', 'deleted', 'moreSkipped'),
+  skipped: list(object({ path: text, reason: text, partly: flag })),
+  hasGaps: flag,
+  findings: list(
+    object({
+      ...all(text, 'path', 'severity', 'text', 'shownBy', 'quote', 'foundIn'),
+      ...all(number, 'line', 'confidence'),
+      lowered: flag,
+    }),
+  ),
+})
+
+export const RESULT = object({ branches: { ...list(branch), required: true }, changes })

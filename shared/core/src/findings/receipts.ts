@@ -1,9 +1,9 @@
 import { stripVTControlCharacters } from 'node:util'
 import { occurrences } from '../text/occurrences.ts'
 import { plainForm } from '../text/plain-form.ts'
-import type { Claim, Finding, Packet, QuoteOrigin } from './types.ts'
+import type { Claim, Evidence, Finding, FindingKind, Packet, QuoteOrigin } from './types.ts'
 
-/** A human's message or a tool's result that the author of a finding saw. Never a model's prose, nor our prompt. */
+/** A human's message, a tool call or a result that a finding's author saw. Never a model's prose, nor our prompt. */
 export interface QuoteSource<Where = QuoteOrigin> {
   where: Where
   text: string
@@ -13,6 +13,9 @@ export interface QuoteSource<Where = QuoteOrigin> {
 
 /** Before each line, from `read`, the host's `grep`, `str_replace_editor`, `cat -n`, and `grep -n` with its context. */
 const LINE_NUMBERS = /^(?:Line \d+:| {0,8}\d+(?:[:\t-]| {2})|[^\s:]{1,200}:\d+:|[^\s:]{1,200}?\.\w{1,8}-\d+-)/gm
+const JSON_ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/g
+/** What the agent wrote or ran backs these. It is no receipt for what is true. */
+const ABOUT_WHAT_WAS_DONE: FindingKind[] = ['possible_error', 'observation', 'suggestion']
 const WRAPPING = /^(?:["'` ]|\.{3}){1,6}|(?:["'` ]|\.{3}){1,6}$/g
 
 /**
@@ -47,14 +50,32 @@ export function checkReceipts(packet: Packet<Claim>, sources: readonly QuoteSour
 }
 
 function checked({ evidence, ...claim }: Claim, sources: readonly QuoteSource[]): Finding {
-  const source = evidence && findQuote(evidence.quote, sources)
-  if (evidence && source) return { ...claim, evidence: { ...evidence, found: true, foundIn: source.where } }
+  const receipt = evidence && { evidence: receiptOf(evidence, sources) }
+  const origin = receipt?.evidence.foundIn
+  if (origin && (origin.from !== 'tool-call' || ABOUT_WHAT_WAS_DONE.includes(claim.kind)))
+    return { ...claim, ...receipt }
   return {
     ...claim,
-    ...(evidence && { evidence: { ...evidence, found: false, ...(isTrivial(evidence.quote) && { tooShort: true }) } }),
+    ...receipt,
     ...(claim.certainty === 'certain' && { certainty: 'likely', lowered: true }),
     unverified: true,
   }
+}
+
+/** What a human or a tool said outranks what the agent wrote. */
+function receiptOf(evidence: Evidence, sources: readonly QuoteSource[]): NonNullable<Finding['evidence']> {
+  const { quote } = evidence
+  const calls = sources.filter(({ where }) => where.from === 'tool-call')
+  const others = sources.filter(({ where }) => where.from !== 'tool-call')
+  const source = findQuote(quote, others) ?? findQuote(quote, calls) ?? findQuote(quote, calls.map(unescaped))
+  if (source) return { ...evidence, found: true, foundIn: source.where }
+  return { ...evidence, found: false, ...(isTrivial(quote) && { tooShort: true }) }
+}
+
+/** A call is JSON, and a quote may be of the text that it stands for. */
+function unescaped({ where, text, shown }: QuoteSource): QuoteSource {
+  const read = (json: string) => json.replaceAll(JSON_ESCAPE, (escape) => JSON.parse(`"${escape}"`) as string)
+  return { where, text: read(text), shown: shown && read(shown) }
 }
 
 function unwrapped(quote: string): string {

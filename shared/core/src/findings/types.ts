@@ -21,6 +21,8 @@ export interface Claim {
 export type QuoteOrigin =
   | { from: 'user' }
   | { from: 'tool-result'; tool: string; step?: string }
+  /** What the agent wrote or ran. It shows what was done, and not what is true. */
+  | { from: 'tool-call'; tool: string; step?: string }
   | { from: 'own-tool-result'; tool: string }
 
 /** A claim whose quote has been looked for. A found quote does not make the claim true. */

@@ -44,7 +44,9 @@ export function stepParts(step: Step, mask: Mask): Part[] {
 
 function callParts({ name, arguments: text, result }: ToolCall, position: { step: string }): Part[] {
   const attributes = { ...position, tool: name }
-  const call: Part = { tag: 'tool-call', attributes, text, images: [] }
+  const isFactual = reportsFacts({ name, arguments: text })
+  const where = (from: 'tool-call' | 'tool-result') => (isFactual ? { from, ...attributes } : undefined)
+  const call: Part = { tag: 'tool-call', attributes, text, images: [], where: where('tool-call') }
   if (!result) return [call]
   return [
     call,
@@ -53,7 +55,7 @@ function callParts({ name, arguments: text, result }: ToolCall, position: { step
       attributes: { ...attributes, status: result.isError ? 'error' : 'ok' },
       text: result.text,
       images: result.images,
-      where: reportsFacts({ name, arguments: text }) ? { from: 'tool-result', ...attributes } : undefined,
+      where: where('tool-result'),
     },
   ]
 }
@@ -66,7 +68,11 @@ export function sourcesOfMessages(messages: readonly Message[]): QuoteSource[] {
     if (message.source.kind === 'user') return [{ where: HUMAN, text: textOf(message.content) }]
     const result = toolResultOf(message)
     const call = result && callsById.get(result.callId)
-    return call && reportsFacts(call) ? [{ where: { from: 'tool-result', tool: call.name }, text: result.text }] : []
+    if (!call || !reportsFacts(call)) return []
+    return [
+      { where: { from: 'tool-call', tool: call.name }, text: call.arguments },
+      { where: { from: 'tool-result', tool: call.name }, text: result.text },
+    ]
   })
 }
 

@@ -75,6 +75,13 @@ export function latestTurnNumber(events: readonly SessionEvent[]): number {
   return events.findLast((event) => event.type === 'turn/start')?.data.turn ?? 0
 }
 
+/** A log without the Turns at its end that have no Step, such as the one in which a headless command runs. */
+export function withoutEmptyTurns(events: readonly SessionEvent[]): readonly SessionEvent[] {
+  const lastStep = events.findLastIndex(({ type }) => type === 'step/start')
+  const emptyTurn = events.findIndex(({ type }, index) => index > lastStep && type === 'turn/start')
+  return emptyTurn < 0 ? events : events.slice(0, emptyTurn)
+}
+
 /** A message logged between two Steps belongs to the later one. */
 function startOfInputs(events: readonly SessionEvent[], stepStart: number): number {
   let start = stepStart

@@ -42,3 +42,20 @@ export function sessionOpener(ctx: HostContext): OpenSession {
       () => false,
     )
 }
+
+/** DSH 0.2 shows a file in its sidebar. */
+interface Sidebar {
+  openResource(address: string, options: { params: { line: number } }): void
+}
+
+/** Shows a file, by its absolute path. Rejects if the host cannot. */
+export async function openFile(
+  ctx: HostContext,
+  { sessionId, path, line }: { sessionId: string; path: string; line: number },
+) {
+  const sidebar = ctx.get('sidebarRight') as Sidebar | undefined
+  // DSH 0.1 hands it to the system's own program.
+  if (!sidebar) return (ctx.get('workspaces') as { openPath(path: string): Promise<void> }).openPath(path)
+  const segments = [sessionId, ...path.split(/[\\/]/)].map(encodeURIComponent)
+  sidebar.openResource(`dsh-resource://file/session/${segments.join('/')}`, { params: { line } })
+}

@@ -23,7 +23,7 @@ const shared = sharedState('changes', () => ({
   seen: new WeakSet<ToolExecution>(),
 }))
 
-const canWrite = (tool: string) => !readOnlyTools({ seesImages: true }).includes(tool) && !isConferTool(tool)
+export const canWrite = (tool: string) => !readOnlyTools({ seesImages: true }).includes(tool) && !isConferTool(tool)
 
 /**
  * Records what Turns change, in the sessions that some plugin `wanted`. A subagent's work is part of its caller's.

@@ -7,7 +7,7 @@ import type { CallPosition } from '../changes/types.ts'
 import { turnChanges } from '../changes/watch.ts'
 import type { OwnCommand } from '../checks/types.ts'
 import { editOfDiff } from '../edits/edit.ts'
-import { latestTurnNumber } from '../steps.ts'
+import { latestTurnNumber, withoutEmptyTurns } from '../steps.ts'
 import { recordOf, type WorkRecord } from './record.ts'
 import { summaryOf } from './summary.ts'
 import type { Facts } from './types.ts'
@@ -22,7 +22,7 @@ export interface TurnReading extends WorkRecord {
 
 /** The checks and changes of the open Turn, or else of the last. It only reads: it runs no check. */
 export async function readTurn(ctx: Context, session: Session, commands?: readonly OwnCommand[]): Promise<TurnReading> {
-  const events = eventsOf(session)
+  const events = withoutEmptyTurns(eventsOf(session))
   const turn = latestTurnNumber(events)
   const record = await recordOf(events, { cwd: workingDirectoryOf(ctx, session), commands })
 
