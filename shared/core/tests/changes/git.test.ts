@@ -116,11 +116,13 @@ test('with a ref it compares with the merge base, from a subfolder of a worktree
   ])
 })
 
-test('a repository with no commit is all new, and a folder outside git is not a repository', async () => {
+test('a repository with no commit is all new, and a folder that git does not see is no repository', async () => {
   const repo = gitRepository(folder())
   repo.write({ 'a.txt': 'a\n' })
   expect(listed(await filesIn(repo.root))).toEqual(['added text a.txt'])
   expect(await gitChanges(folder())).toBeUndefined()
+  repo.write({ '.gitignore': 'scratch/\n', 'scratch/work/b.txt': 'b\n' })
+  for (const path of ['scratch', 'scratch/work']) expect(await gitChanges(join(repo.root, path))).toBeUndefined()
 })
 
 test('a merge that stopped at a conflict shows its markers', async () => {

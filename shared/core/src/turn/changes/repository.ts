@@ -22,7 +22,7 @@ export interface Repository {
   hashFormat: string
 }
 
-/** Nothing if `cwd` is in no repository, or git is not installed. */
+/** Nothing if `cwd` is in no repository, or in one that ignores it, or git is not installed. */
 export async function findRepository(cwd: string, signal: AbortSignal): Promise<Repository | undefined> {
   // On a Mac without the developer tools, starting git opens a dialog.
   if (!isUnderDotGit(await realpath(cwd))) return undefined
@@ -30,6 +30,7 @@ export async function findRepository(cwd: string, signal: AbortSignal): Promise<
   try {
     const answers = await git(['rev-parse', ...asked], { cwd, signal })
     const [root = '', prefix = '', gitDir = '', commonDir = '', hashFormat = ''] = answers.split('\n')
+    if (prefix !== '' && (await gitOrNothing(['check-ignore', '.'], { cwd, signal }))) return undefined
     return { root: resolve(root), prefix, gitDir, commonDir: resolve(root, prefix, commonDir), hashFormat }
   } catch (error) {
     if (NO_GIT.test(messageOf(error))) return undefined
