@@ -6,6 +6,7 @@ import { round } from '../statistics.ts'
 import { advisorRow, PLUGINS } from '../suite.ts'
 import { bundleSizes, idleRequests } from './client.ts'
 import type { Finding } from './finding.ts'
+import { firstWord } from './first-word.ts'
 import { addedPrompt, type Hosts, hostStart, NOTES, plainTurn, turnInLongSession } from './overhead.ts'
 import { advisorStyles, threeBranches } from './side-calls.ts'
 
@@ -23,6 +24,7 @@ const PARTS: Record<string, (hosts: Hosts) => Promise<Finding | Finding[]>> = {
   prompt: addedPrompt,
   turn: plainTurn,
   'long-session': turnInLongSession,
+  'first-word': ({ baseline }) => firstWord(baseline),
   deliberate: ({ ours }) => threeBranches(ours),
   advisors: ({ ours }) => advisorStyles(ours),
   client: async ({ ours }) => [...bundleSizes(), await idleRequests(ours)],

@@ -16,8 +16,9 @@ export const METHODS = {
   async review({ question, draft, evidence }, ask) {
     const subject = { request: question, draft, evidence, unseen: [] }
     const outcome = await review(subject, { digestChars: DIGEST_CHARS, mask: false, ask })
-    if (outcome.state !== 'unchecked') return { text: outcome.state === 'fix' ? outcome.text : draft }
-    return { unchecked: outcome.cause === 'refused' ? (outcome.detail ?? outcome.cause) : outcome.cause }
+    if (outcome.state === 'unchecked') return { unchecked: outcome.cause }
+    if (outcome.state === 'objection') return { unchecked: `objection (${outcome.refusal ?? 'no edits'})` }
+    return { text: outcome.state === 'fix' ? outcome.text : draft }
   },
 
   async baseline({ question, draft, evidence }, ask) {

@@ -5,7 +5,7 @@ import type { Localized } from '@dsh-confer/core/wire'
 
 export interface Config {
   enabled: boolean
-  mode: 'hold' | 'observe'
+  mode: 'hold' | 'live' | 'observe'
   claims: 'off' | 'mark' | 'send-back'
   checkCommands: OwnCommand[]
   reviewModel: string
@@ -46,9 +46,19 @@ export const Config = defineConfig<Config>({
     ['检查最终回答', '输入 /self-review on 或 /self-review off 可在单个会话中覆盖此设置。'],
   ),
   mode: labelled(
-    choice({ hold: ['Hold and correct', '暂扣并修正'], observe: ['Observe only', '仅观察'] }).default('hold'),
-    ['Mode', 'Observing streams the answer as usual, checks it afterwards and only shows what would have changed.'],
-    ['模式', '仅观察时回答照常流式显示，事后再检查，只展示本会做出的修改。'],
+    choice({
+      hold: ['Hold and correct', '暂扣并修正'],
+      live: ['Stream, then correct', '先显示，后更正'],
+      observe: ['Observe only', '仅观察'],
+    }).default('hold'),
+    [
+      'Mode',
+      'Holding shows an answer once it is checked. Streaming shows it at once, then puts any correction under it and tells the agent. Observing only shows what would have changed.',
+    ],
+    [
+      '模式',
+      '暂扣：检查完毕后才显示回答。先显示：回答立即显示，更正随后出现在其下方，并告知智能体。仅观察：只展示本会做出的修改。',
+    ],
   ),
   claims: labelled(
     choice({ off: ['Off', '关闭'], mark: ['Mark', '标出'], 'send-back': ['Send back', '自动退回'] }).default('mark'),
@@ -73,8 +83,8 @@ export const Config = defineConfig<Config>({
   ),
   minChars: labelled(
     z.natural().max(1_000_000).default(120),
-    ['Shortest answer to check', 'In characters.'],
-    ['最短检查长度', '单位为字符。'],
+    ['Shortest answer to check', 'In characters. A Chinese character counts as three.'],
+    ['最短检查长度', '单位为字符，一个汉字按三个字符计。'],
   ),
   maxChars: labelled(
     z.natural().max(1_000_000).default(30_000),
@@ -113,8 +123,8 @@ export const Config = defineConfig<Config>({
   ),
 })
 
-export function warningsAbout({ minChars, maxChars }: Config): Localized[] {
-  if (minChars <= maxChars) return []
+export function conflictIn({ minChars, maxChars }: Config): Localized | undefined {
+  if (minChars <= maxChars) return undefined
   const en = `The shortest answer to check (${minChars}) is above the longest (${maxChars}), so no answer is checked.`
-  return [{ en, zh: `最短检查长度（${minChars}）大于最长检查长度（${maxChars}），因此不会检查任何回答。` }]
+  return { en, zh: `最短检查长度（${minChars}）大于最长检查长度（${maxChars}），因此不会检查任何回答。` }
 }

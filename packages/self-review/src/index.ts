@@ -12,9 +12,10 @@ import { Examiner } from './claims/examiner.ts'
 import { serveClaims } from './claims/routes.ts'
 import { debugLog } from './compat/debug-log.ts'
 import { serveState } from './compat/state-route.ts'
-import { Config, warningsAbout } from './config.ts'
+import { Config, conflictIn } from './config.ts'
 import type { Plugin } from './plugin.ts'
 import { Answer } from './release/answer.ts'
+import { tellCorrections } from './release/corrections.ts'
 import { holdText } from './release/hold.ts'
 import { reportOf } from './release/script-report.ts'
 import { Switches } from './release/switches.ts'
@@ -29,7 +30,7 @@ export const inject = ['llm']
 export { Config }
 
 export function apply(ctx: Context, config: Config): void {
-  const row = { id: name, schema: Config, config, warningsAbout }
+  const row = { id: name, schema: Config, config, conflictIn }
   const parts = startPlugin(ctx, { name, base: 'dsh-self-review', row, needs, scores })
   const { runtime, settings } = parts
   let keepDays = settings.get().keepDraftsDays
@@ -61,6 +62,7 @@ export function apply(ctx: Context, config: Config): void {
     if (keepDays < before) runs.store.pruneNow()
   })
 
+  tellCorrections(plugin)
   registerCommand(ctx, switchCommand(plugin))
   serveRoutes(plugin)
   serveClaims(plugin)

@@ -1,9 +1,11 @@
 import { liveSession } from '@dsh-confer/core/host'
-import type { Runs } from '@dsh-confer/core/runs'
+import { chargeOf, type Runs } from '@dsh-confer/core/runs'
 import { Cursor, Id, liveUpdate, SessionQuery } from '@dsh-confer/core/web'
 import * as v from 'valibot'
 import type { Plugin } from './plugin.ts'
-import { isNews } from './release/report.ts'
+import { isNews, isStillWrong } from './release/report.ts'
+import { withEdits } from './review/edits.ts'
+import { reasonsOf } from './review/wording.ts'
 import { withoutDraft, type ReviewRun } from './store.ts'
 import type { ChangesView, Mark, MarksView, SessionView, UndeliveredView } from './wire.ts'
 
@@ -19,10 +21,12 @@ export function serveRoutes({ runtime, routes, settings, switches, active, runs 
     const held = heldIn(sessionId)
     const session = liveSession(runtime.ctx, sessionId)
     const config = settings.get()
+    const undelivered = undeliveredIn(sessionId)
+    const latestTurn = (session ? chargeOf(session) : runs.find({ sessionId }, { limit: 1 })[0])?.turn
     const view: SessionView = {
       mayHold: config.mode === 'hold' && session !== undefined && switches.isOn(session, config),
       holding: held && { draftChars: held.draftChars, checkingSince: held.checkingSince },
-      undelivered: undeliveredIn(sessionId).length,
+      undelivered: undelivered.at(-1)?.turn === latestTurn ? undelivered.length : 0,
     }
     return liveUpdate(view, held !== undefined, cursor)
   })
@@ -53,7 +57,9 @@ export function serveRoutes({ runtime, routes, settings, switches, active, runs 
 
   routes.get('changes', MessageQuery, ({ messageId }): ChangesView => {
     const [run] = runs.find({ messageId })
-    return run?.edits ? { draft: run.draft, edits: run.edits } : {}
+    if (!run?.edits) return {}
+    const { draft = '', edits, mark } = run
+    return { draft, edits, ...(mark?.state === 'amended' && { corrected: withEdits(draft, edits) }) }
   })
 }
 
@@ -63,8 +69,8 @@ function answersOfTurn(runs: Runs<ReviewRun>, messageId: string): MarksView {
   const ofTurn = last ? runs.find({ sessionId: last.sessionId, turn: last.turn }) : []
   return ofTurn.slice(0, ofTurn.findIndex(({ id }) => id === last?.id) + 1).flatMap((run) => {
     const unmarked: Mark = run.state === 'running' ? { state: 'pending' } : { state: 'unchecked', cause: 'stopped' }
-    const { mark = unmarked, edits } = run
-    const reasons = mark.state === 'suggested' ? edits?.map(({ reason }) => reason) : undefined
+    const { mark = unmarked } = run
+    const reasons = isStillWrong(mark) ? reasonsOf(run) : undefined
     return run.messageId === undefined ? [] : [{ messageId: run.messageId, mark, reasons }]
   })
 }

@@ -1,11 +1,13 @@
 import { injectedMessage, type Agent } from '@dsh-confer/core/host'
 import { objectionToClaims } from './claims/wording.ts'
+import { objectionOfReviewer } from './review/wording.ts'
 import type { ReviewRun } from './store.ts'
 import type { About, Objection } from './wire.ts'
 
 /** What can be sent back about an answer. Each gives nothing if the run has no such objection. */
 const OBJECTIONS: Record<About, (run: ReviewRun) => Objection | undefined> = {
   claims: objectionToClaims,
+  objection: objectionOfReviewer,
 }
 
 export const TOPICS = Object.keys(OBJECTIONS) as About[]

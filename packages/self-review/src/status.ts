@@ -1,7 +1,7 @@
 import type { HostNeeds } from '@dsh-confer/core/plugin'
 import type { ScoreName } from '@dsh-confer/core/wire'
 
-export const scores: ScoreName[] = ['answer-checked', 'answer-corrected', 'answer-unchecked']
+export const scores: ScoreName[] = ['answer-checked', 'answer-corrected', 'answer-faulted', 'answer-unchecked']
 
 export const needs: HostNeeds = {
   commands: {

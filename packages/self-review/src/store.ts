@@ -14,6 +14,8 @@ export interface ReviewRun extends Run {
   mark?: Mark
   draft?: string
   edits?: Edit[]
+  /** The reviewer's objection. It may quote the draft, so it expires with it. */
+  reasons?: string[]
   /** The draft was held, and has not reached the chat. */
   undelivered?: true
   /** What its Turn ran and changed. These two quote commands and the draft, so they expire as drafts do. */
@@ -52,7 +54,7 @@ const MIGRATIONS = [
 ]
 
 const ERASE_DRAFTS = `
-  UPDATE runs SET body = json_remove(body, '$.draft', '$.edits', '$.undelivered')
+  UPDATE runs SET body = json_remove(body, '$.draft', '$.edits', '$.reasons', '$.undelivered')
   WHERE body ->> 'draft' IS NOT NULL AND startedAt <= ?`
 
 const ERASE_FACTS = `
@@ -62,6 +64,7 @@ const ERASE_FACTS = `
 export function withoutDraft({
   draft: _draft,
   edits: _edits,
+  reasons: _reasons,
   undelivered: _undelivered,
   ...run
 }: ReviewRun): ReviewRun {

@@ -11,6 +11,9 @@ export interface Edit {
   reason: string
 }
 
+/** Why the reviewer's edits were not applied. */
+export type Refusal = 'not-found' | 'ambiguous' | 'overlap' | 'no-change' | 'absence' | 'garbled' | 'rewrite'
+
 export type UncheckedCause =
   | FailureCause
   | 'short'
@@ -22,7 +25,7 @@ export type UncheckedCause =
   | 'shown-early'
   /** The reviewer has failed several times in a row. */
   | 'paused'
-  /** The reviewer's fix did not pass the guards. */
+  /** Only in marks from before there were objections. */
   | 'refused'
 
 /** `detail` is in English, and never quotes the draft. */
@@ -34,10 +37,11 @@ export interface Unchecked {
   detailZh?: string
 }
 
-/** What happened to one answer. `pending` and `suggested` belong to observe mode. */
+/** What happened to one answer. A fix is `corrected` in hold mode, `amended` in live and `suggested` in observe. */
 export type Mark =
   | { state: 'pending' }
-  | { state: 'checked' | 'corrected' | 'suggested'; model: string; ms: number }
+  | { state: 'checked' | 'corrected' | 'amended' | 'suggested'; model: string; ms: number }
+  | { state: 'objected'; model: string; ms: number; refusal?: Refusal }
   | Unchecked
 
 export interface MarkedAnswer {
@@ -54,6 +58,8 @@ export type MarksView = MarkedAnswer[]
 export interface ChangesView {
   draft?: string
   edits?: Edit[]
+  /** The draft with its edits, where the chat does not have that. */
+  corrected?: string
 }
 
 /** GET `live`. */
@@ -61,7 +67,7 @@ export interface SessionView {
   /** False if no text will be held in this session, so that there is nothing to watch for. */
   mayHold: boolean
   holding?: { draftChars: number; checkingSince?: number }
-  /** How many held texts never reached the chat. */
+  /** How many held texts never reached the chat, or 0 once a later Turn has begun. */
   undelivered: number
 }
 
@@ -71,7 +77,7 @@ export interface UndeliveredView {
 }
 
 /** What can be sent back to the agent. */
-export type About = 'claims'
+export type About = 'claims' | 'objection'
 
 /** GET `facts`. */
 export interface FactsView {

@@ -13,7 +13,6 @@ test.each([
   ['truncated', { text: FIX, finish: 'max-tokens' }],
   ['cut', { text: FIX, cut: true }],
   ['auth', { error: { status: 401 } }],
-  ['refused', fix({ ...EDIT, find: 'not there' })],
 ])('a review that fails as %s releases the draft with that cause', async (cause, reply) => {
   const { ask, markOf, get } = await mount(replies(reply))
   const turn = await ask()
@@ -23,7 +22,7 @@ test.each([
     state: 'unchecked',
     cause,
     detail: expect.any(String),
-    detailZh: cause === 'refused' ? undefined : expect.stringMatching(/\p{Script=Han}/u),
+    detailZh: expect.stringMatching(/\p{Script=Han}/u),
   })
   expect((await get('usage')).scores).toEqual({ 'answer-unchecked': 1 })
 })
@@ -74,7 +73,7 @@ test('three unreadable verdicts in a row pause the reviewer, and a refused fix b
   const causes = []
   for (let count = 0; count < 7; count++) causes.push((await markOf(await ask())).cause)
 
-  expect(causes).toEqual(['unreadable', 'unreadable', 'refused', 'unreadable', 'unreadable', 'unreadable', 'paused'])
+  expect(causes).toEqual(['unreadable', 'unreadable', undefined, 'unreadable', 'unreadable', 'unreadable', 'paused'])
 })
 
 test('switching it on ends a pause', async () => {

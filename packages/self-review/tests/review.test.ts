@@ -24,6 +24,8 @@ test.each([
   ['a trailing comma', FIX.replace('}]', '},]')],
   ['capitals and an extra key', JSON.stringify({ note: 'x', verdict: ' FIX', edits: [EDIT] })],
   ['one edit outside a list', JSON.stringify({ verdict: 'fix', edits: EDIT })],
+  ['the same edit twice', fix(EDIT, EDIT)],
+  ['the verdict "ok"', JSON.stringify({ verdict: 'ok', edits: [EDIT] })],
   ['an edit that changes nothing beside it', fix(edit('50', '50'), EDIT)],
 ])('a fix with %s is applied', async (_what, reply) => {
   expect(await reviewed(reply)).toMatchObject({ state: 'fix', text: CORRECTED })
@@ -36,7 +38,8 @@ test.each([
   '{"verdict":"fix"}',
   fix(),
   fix({ find: '122.50', replace: '132.50' }),
-  fix(...Array.from({ length: 21 }, () => EDIT)),
+  '{"verdict":"wrong"}',
+  JSON.stringify({ verdict: 'ok', edits: [{ find: '122.50', replace: '132.50' }] }),
   FIX.slice(0, -2),
   `${OK} or rather ${FIX}`,
 ])('%j is unreadable, never ok', async (reply) => {
@@ -44,18 +47,55 @@ test.each([
 })
 
 test.each([
-  ['not in the draft', [EDIT, edit('999', '1')]],
-  ['not in the draft', [edit('', 'Note: ')]],
-  ['more than one place', [EDIT, edit('three', 'four')]],
+  ['not-found', [EDIT, edit('999', '1')]],
+  ['not-found', [edit('', 'Note: ')]],
+  ['ambiguous', [EDIT, edit('three', 'four')]],
   ['overlap', [EDIT, edit('122.50 before', '132.50 after')]],
-  ['change nothing', [edit('122.50', '122.50')]],
-  ['most of the draft', [edit(DRAFT, ' ')]],
-  ['add more', [edit('122.50', 'x'.repeat(1000))]],
+  ['no-change', [edit('122.50', '122.50')]],
+  ['rewrite', [edit(DRAFT, ' ')]],
+  ['rewrite', [edit('122.50', 'x'.repeat(1000))]],
   ['garbled', [edit('122.50', '[masked]')]],
   ['garbled', [edit('122.50', 'x \neq 1')]],
   ['garbled', [edit('122.50', '2 \times 66.25')]],
-])('the whole fix is refused: %s', async (detail, edits) => {
-  expect(await reviewed(fix(...edits))).toMatchObject({ cause: 'refused', detail: expect.stringContaining(detail) })
+  ['not-found', [edit('22.5', '32.50')]],
+  ['not-found', [edit('122', '132')]],
+  ['not-found', [edit('large', 'small')]],
+  ['not-found', [{ ...EDIT, occurrence: 2 }]],
+])('the whole fix is refused, and its reasons are kept: %s', async (refusal, edits) => {
+  const reasons = [...new Set(edits.map(({ reason }) => reason))]
+  expect(await reviewed(fix(...edits))).toMatchObject({ state: 'objection', refusal, reasons })
+})
+
+test.each([
+  JSON.stringify({ verdict: 'wrong', reason: EDIT.reason }),
+  JSON.stringify({ verdict: 'fix', edits: [], reason: EDIT.reason }),
+  fix({ find: '122.50', reason: EDIT.reason }),
+  fix(...Array.from({ length: 21 }, () => EDIT)),
+])('a reason without usable edits is an objection: %#', async (reply) => {
+  expect(await reviewed(reply)).toMatchObject({ state: 'objection', reasons: [EDIT.reason] })
+})
+
+test.each([[], null, [edit('...', '...')]].map((edits) => [edits]))('ok with the edits %j is ok', async (edits) => {
+  expect(await reviewed(JSON.stringify({ verdict: 'ok', edits }))).toMatchObject({ state: 'ok' })
+})
+
+test.each([
+  [{ all: true }, 'It is 132.50, not 1122.50. Pay 132.50.'],
+  [{ occurrence: 2, all: false }, 'It is 122.50, not 1122.50. Pay 132.50.'],
+  [{ occurrence: '1' }, 'It is 132.50, not 1122.50. Pay 122.50.'],
+  [{ occurrence: 0, all: null }, undefined],
+])('an edit with %j names its places', async (where, text) => {
+  const draft = 'It is 122.50, not 1122.50. Pay 122.50.'
+  expect((await reviewed(fix({ ...edit('122.50', '132.50'), ...where }), { draft })).text).toBe(text)
+})
+
+test('a figure in Chinese text is a word of its own', async () => {
+  expect((await reviewed(fix(edit('122.50', '132.50')), { draft: '合计122.50元。' })).text).toBe('合计132.50元。')
+})
+
+test('figures without quotes keep their digits', async () => {
+  const reply = '{"verdict":"fix","edits":[{"find":122.50,"replace": 133.00,"reason":"It is wrong."}]}'
+  expect((await reviewed(reply)).text).toBe(DRAFT.replace('122.50', '133.00'))
 })
 
 test.each([
@@ -63,7 +103,7 @@ test.each([
   ['a rewrite in two edits', fix(edit(LONG.slice(0, 7000), 'One.'), edit(LONG.slice(7000, 14_000), 'Two.'))],
   ['a rewrite in place of edits', '{"verdict":"fix","answer":"All lines are right."}'],
 ])('a 20,000-character draft stands against %s', async (_what, reply) => {
-  expect(await reviewed(reply, { draft: LONG })).toMatchObject({ state: 'unchecked' })
+  expect((await reviewed(reply, { draft: LONG })).state).toMatch(/objection|unchecked/)
 })
 
 test('one figure in a 4,000-character answer is fixed for under a tenth of a rewrite', async () => {
@@ -81,13 +121,22 @@ test.each([
   'No image was provided.',
   '工具输出中没有提到这个数字。',
   '该说法无法验证。',
+  'There is no evidence of 12 files; the output shows only 3.',
+  'This cannot be verified, as no output shows 455 tests.',
+  '工具输出中没有显示 455 个测试。',
 ])('what the reviewer cannot see is no reason to edit: %s', async (reason) => {
-  expect(await reviewed(fix({ ...EDIT, reason }))).toMatchObject({ cause: 'refused' })
+  expect(await reviewed(fix({ ...EDIT, reason }))).toMatchObject({ refusal: 'absence' })
 })
 
-test.each(['The output says "file not found".', 'The output shows 2 failed, not 0.', '输出显示有 2 个测试没有通过。'])(
-  'a contradiction is one: %s',
-  async (reason) => expect(await reviewed(fix({ ...EDIT, reason }))).toMatchObject({ state: 'fix' }),
+test.each([
+  '122.50 is not supported by the tool output: 18+50+64.5=132.50',
+  '122.50 is not in the tool output, which shows 132.50.',
+  '122.50 没有依据，输出显示合计为 132.50。',
+  'The output says "file not found".',
+  'The output shows 2 failed, not 0.',
+  '输出显示有 2 个测试没有通过。',
+])('a contradiction is one: %s', async (reason) =>
+  expect(await reviewed(fix({ ...EDIT, reason }))).toMatchObject({ state: 'fix' }),
 )
 
 test.each(['The total is not in the requested currency.', 'The date is not in the output format that was asked for.'])(

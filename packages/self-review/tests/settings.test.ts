@@ -43,6 +43,22 @@ test('a range that no answer fits loads, with a warning until it is put right', 
   expect((await post('settings', { path: ['maxChars'], value: 500 })).body.warnings).toEqual([])
 })
 
+test('such a range cannot be saved', async () => {
+  const { get, post } = await mount()
+  expect(await post('settings', { path: ['minChars'], value: 30_001 })).toMatchObject({ status: 400 })
+  expect((await post('settings', { path: ['maxChars'], value: 119 })).body.error).toContain('(120) is above')
+  expect((await get('settings')).config).toMatchObject({ minChars: 120, maxChars: 30_000 })
+})
+
+test.each([
+  ['三笔订单分别是 18、50 和 64.5 元。合计是 122.5 元，不含运费。其中最后一笔订单的金额最大，约占一半。', 1],
+  ['好的，已经改好了。', 0],
+])('a Chinese answer is as long as what it says: %s', async (answer, count) => {
+  const { ask, reviews } = await mount(replies(OK, answer))
+  await ask()
+  expect(reviews()).toHaveLength(count)
+})
+
 test('the command switches one session, against the setting if need be', async () => {
   const { host, agent, ask } = await mount(replies(FIX), { enabled: false })
   expect((await host.command(agent, '/self-review')).text).toBe('Self-review is off for this session.')

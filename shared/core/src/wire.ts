@@ -95,6 +95,7 @@ export interface UsageTotals {
 export type ScoreName =
   | 'answer-checked'
   | 'answer-corrected'
+  | 'answer-faulted'
   | 'answer-unchecked'
   | 'finding'
   | 'finding-quote-found'

@@ -1,5 +1,5 @@
 import { Disclosure, Markdown, Notice } from '@dsh-confer/ui'
-import type { ChangesView } from '../wire.ts'
+import type { ChangesView, Edit } from '../wire.ts'
 import { useText } from './text.ts'
 import { wordDiff, type Stretch } from './word-diff.ts'
 
@@ -11,8 +11,10 @@ export function Changes({ draft, edits, withOriginal }: ChangesView & { withOrig
       <ul class="sr-edits">
         {edits.map((edit, index) => (
           <li>
-            <span>{edit.reason}</span>
-            <p class="sr-diff">{wordDiff(draft, edit, edits[index - 1], edits[index + 1]).map(draw)}</p>
+            {edit.reason !== edits[index - 1]?.reason && <span>{edit.reason}</span>}
+            <p class="sr-text">
+              <EditLine {...{ draft, edits, index }} />
+            </p>
           </li>
         ))}
       </ul>
@@ -24,6 +26,14 @@ export function Changes({ draft, edits, withOriginal }: ChangesView & { withOrig
         </Disclosure>
       )}
     </>
+  )
+}
+
+export function EditLine(props: { draft: string; edits: Edit[]; index: number; context?: number }) {
+  const { draft, edits, index, context } = props
+  const edit = edits[index]
+  return (
+    <span class="sr-diff">{edit && wordDiff(draft, edit, edits[index - 1], edits[index + 1], context).map(draw)}</span>
   )
 }
 

@@ -1,21 +1,32 @@
 import { formatDuration, Loaded, Mark, Notice } from '@dsh-confer/ui'
 import { useLanguage, useLive, type AnswerMarkProps } from '@dsh-confer/ui'
 import type { ChangesView, MarkedAnswer, MarksView, UncheckedCause } from '../wire.ts'
+import { Amended } from './amended.tsx'
 import { Changes } from './changes.tsx'
-import { useCauseText, useText } from './text.ts'
+import { SendBack } from './send-back.tsx'
+import { useCauseText, useRefusalText, useText } from './text.ts'
 
 const EXPECTED_CAUSES: UncheckedCause[] = ['short', 'no-request', 'shown-early', 'stopped']
 
-export function Marks({ messageId }: AnswerMarkProps) {
+export function Marks({ sessionId, messageId }: AnswerMarkProps) {
   const { value = [] } = useLive<MarksView>(`marks?${new URLSearchParams({ messageId })}`)
   return value
     .toReversed()
-    .map((answer) => <OneMark key={answer.messageId} {...answer} earlier={answer.messageId !== messageId} />)
+    .map((answer) => (
+      <OneMark key={answer.messageId} {...answer} sessionId={sessionId} earlier={answer.messageId !== messageId} />
+    ))
 }
 
-function OneMark({ messageId, mark, reasons, earlier }: MarkedAnswer & { earlier: boolean }) {
+function OneMark({
+  sessionId,
+  messageId,
+  mark,
+  reasons,
+  earlier,
+}: MarkedAnswer & { sessionId: string; earlier: boolean }) {
   const t = useText()
   const cause = useCauseText()
+  const refusal = useRefusalText()
   const language = useLanguage()
 
   if (mark.state === 'pending') {
@@ -47,16 +58,26 @@ function OneMark({ messageId, mark, reasons, earlier }: MarkedAnswer & { earlier
     )
   }
 
+  const label = t(earlier ? `${state}Earlier` : state)
+  if (state === 'amended') return <Amended {...{ messageId, label, reasons }}>{credit}</Amended>
+  if (state === 'objected') {
+    const action = reasons?.[0] && <SendBack sessionId={sessionId} messageId={messageId} about="objection" />
+    return (
+      <Mark tone="warning" label={label} title={label} notes={reasons} action={action}>
+        {reasons?.map((reason) => (
+          <Notice tone="warning">{reason}</Notice>
+        ))}
+        <span>
+          {action ? refusal(mark.refusal ?? 'no-edits') : t('objectionExpired')} {t('uncheckedNote')}
+        </span>
+        {credit}
+      </Mark>
+    )
+  }
+
   const applied = state === 'corrected'
-  const earlierLabel = applied ? t('earlierCorrected') : t('earlierSuggested')
   return (
-    <Mark
-      tone="info"
-      icon={applied ? 'check' : 'alert'}
-      notes={reasons}
-      label={earlier ? earlierLabel : t(state)}
-      title={t(`${state}Title`)}
-    >
+    <Mark tone="info" icon={applied ? 'check' : 'alert'} notes={reasons} label={label} title={t(`${state}Title`)}>
       {!applied && <Notice>{t('suggestedNote')}</Notice>}
       <Loaded<ChangesView> path={`changes?${new URLSearchParams({ messageId })}`}>
         {(view) => <Changes {...view} withOriginal={applied} />}

@@ -1,7 +1,6 @@
 import { diffArrays } from 'diff'
 import type { Edit } from '../wire.ts'
 
-const CONTEXT = 80
 /** Beyond this many changed words a diff is slow to make and no easier to read than the two texts. */
 const CHANGE_LIMIT = 300
 
@@ -15,8 +14,8 @@ function words(text: string): string[] {
   return Array.from(new Intl.Segmenter(undefined, { granularity: 'word' }).segment(text), ({ segment }) => segment)
 }
 
-/** One edit word by word, with the rest of its line around it, as far as the edits on either side. */
-export function wordDiff(draft: string, edit: Edit, previous?: Edit, next?: Edit): Stretch[] {
+/** One edit word by word, with up to `context` characters of its line around it, as far as the edits on either side. */
+export function wordDiff(draft: string, edit: Edit, previous?: Edit, next?: Edit, context = 80): Stretch[] {
   const before = previous ? `…${draft.slice(previous.at + previous.find.length, edit.at)}` : draft.slice(0, edit.at)
   const after = draft.slice(edit.at + edit.find.length, next?.at) + (next ? '…' : '')
   const lead = before.slice(before.lastIndexOf('\n') + 1)
@@ -27,11 +26,11 @@ export function wordDiff(draft: string, edit: Edit, previous?: Edit, next?: Edit
     { value: [edit.replace], added: true, removed: false },
   ]
   return [
-    { text: lead.length > CONTEXT ? `…${words(lead.slice(-CONTEXT)).slice(1).join('')}` : lead },
+    { text: lead.length > context ? `…${words(lead.slice(-context)).slice(1).join('')}` : lead },
     ...changes.map(({ value, added, removed }): Stretch => {
       const text = value.join('')
       return added || removed ? { text, change: added ? 'added' : 'removed' } : { text }
     }),
-    { text: trail.length > CONTEXT ? `${words(trail.slice(0, CONTEXT)).slice(0, -1).join('')}…` : trail },
+    { text: trail.length > context ? `${words(trail.slice(0, context)).slice(0, -1).join('')}…` : trail },
   ]
 }

@@ -21,6 +21,8 @@ function verdictOf(review: Review): object {
       return { verdict: 'ok' }
     case 'fix':
       return { verdict: 'fix', issues: review.edits.map((edit) => edit.reason), correctedChars: review.text.length }
+    case 'objection':
+      return { verdict: 'error', error: `refused: ${review.refusal ?? 'no edits'}`, issues: review.reasons }
     case 'unchecked':
       return { verdict: 'error', error: `${review.cause}: ${review.detail}` }
   }

@@ -7,7 +7,7 @@ import type { Config } from '../config.ts'
 import type { ReviewRun } from '../store.ts'
 import type { Unchecked, UncheckedCause } from '../wire.ts'
 import type { Checked, CheckedRun, Checker, Origin } from './checker.ts'
-import type { Draft } from './draft.ts'
+import { lengthInLetters, type Draft } from './draft.ts'
 import type { HoldPolicy } from './hold.ts'
 import { nextMessageId } from './message-id.ts'
 import { announce, endingOf } from './report.ts'
@@ -48,7 +48,7 @@ export class Answer implements HoldPolicy {
     this.session = session
     this.#origin = { session, writer: { provider, model, reasoningEffort }, config }
     this.#turnSignal = signal
-    if (config.mode === 'observe') this.#release.abort()
+    if (config.mode !== 'hold') this.#release.abort()
   }
 
   get released(): AbortSignal {
@@ -66,7 +66,7 @@ export class Answer implements HoldPolicy {
     if (draft.calledTool) this.#stepAside(unchecked('incomplete'))
     else if (this.draftChars > maxChars) this.#stepAside(unchecked('long'))
     else if (draft.blockCount > 1) this.#stepAside(unchecked('several-blocks'))
-    else if (!this.#plan && this.draftChars >= minChars) this.#prepare()
+    else if (!this.#plan && lengthInLetters(draft.text) >= minChars) this.#prepare()
   }
 
   async settle({ text, calledTool }: Draft, reason: FinishReason): Promise<string | undefined> {
@@ -77,7 +77,7 @@ export class Answer implements HoldPolicy {
     // The log does not have held text yet, so a crash during the check would lose it.
     const isHeld = this.#plan?.state === 'check' && !this.released.aborted
     const run: ReviewRun = { ...newRun(this.session), ...(isHeld && { draft: text, undelivered: true }) }
-    // A headless host exits with its Turn, so there even an observer has to be waited for.
+    // A headless host exits with its Turn, so there every mode has to wait.
     const waits = this.#origin.config.mode === 'hold' || !hasWebServer(runtime.ctx)
     const { promise: outcome, resolve } = Promise.withResolvers<Outcome>()
     this.#run = run

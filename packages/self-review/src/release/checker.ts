@@ -1,6 +1,6 @@
 import type { Route, Session } from '@dsh-confer/core/host'
 import type { Config } from '../config.ts'
-import type { Edit, Facts, Unchecked } from '../wire.ts'
+import type { Edit, Facts, Refusal, Unchecked } from '../wire.ts'
 
 /** Who is writing an answer, and under which settings. */
 export interface Origin {
@@ -9,7 +9,13 @@ export interface Origin {
   config: Config
 }
 
-export type Checked = { model: string; ms: number } & ({ state: 'ok' } | { state: 'fix'; text: string; edits: Edit[] })
+/** An objection is a mistake that no edit mends: the checker had none, or they were refused. */
+export type Judgement =
+  | { state: 'ok' }
+  | { state: 'fix'; text: string; edits: Edit[] }
+  | { state: 'objection'; reasons: string[]; refusal?: Refusal }
+
+export type Checked = Judgement & { model: string; ms: number }
 
 export interface CheckedRun {
   id: string

@@ -25,6 +25,11 @@ export class Draft {
   }
 }
 
+/** A Chinese character says about as much as three letters of English. */
+export function lengthInLetters(text: string): number {
+  return text.length + 2 * (text.match(/\p{Script=Han}/gu)?.length ?? 0)
+}
+
 /** A block's start has no text. Letting it pass keeps the blocks in their order, on which replay state depends. */
 export function carriesText(chunk: StreamChunk): boolean {
   return chunk.type !== 'block-start' && blockTypeOf(chunk) === 'text'

@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { isConferChild, isSubagent, ownerOf, type Session } from '@dsh-confer/core/host'
+import { isConferChild, isSubagent, liveSession, onAgentOpened, ownerOf, type Session } from '@dsh-confer/core/host'
 import type { Outcome } from '@dsh-confer/core/outcome'
 import type { Store } from '@dsh-confer/core/store'
 import type { Config } from '../config.ts'
@@ -13,6 +13,8 @@ export class Switches {
   constructor(ctx: Context, store: Store) {
     this.#ctx = ctx
     this.#store = store
+    const startedAt = Date.now()
+    onAgentOpened(ctx, ({ session }) => void (session.header.createdAt >= startedAt && this.#inherit(session)))
   }
 
   isOn(session: Session, config: Config): boolean {
@@ -27,12 +29,28 @@ export class Switches {
     return this.#store.write((database) => database.prepare(save).run(session.id, Number(on)))
   }
 
+  /** A new fork starts with its parent's choice, and from then on has its own. */
+  #inherit(session: Session): void {
+    const { parentSession } = session.header
+    if (parentSession === undefined || isSubagent(session.header) || this.#choiceFor(session) !== undefined) return
+    const parent = liveSession(this.#ctx, parentSession)
+    const saved = this.#read(parentSession)
+    const choice = parent ? this.#choiceFor(parent) : saved.ok ? saved.value : undefined
+    if (choice !== undefined) void this.set(session, choice)
+  }
+
+  #read(sessionId: string): Outcome<boolean | undefined> {
+    return this.#store.read((database) => {
+      const row = database.prepare('SELECT enabled FROM switches WHERE session_id = ?').get(sessionId)
+      return row && row.enabled === 1
+    })
+  }
+
   /** A subagent follows the session that started it. */
   #choiceFor(session: Session): boolean | undefined {
     if (!this.#known.has(session)) {
-      const query = 'SELECT enabled FROM switches WHERE session_id = ?'
-      const row = this.#store.read((database) => database.prepare(query).get(session.id))
-      if (row.ok) this.#known.set(session, row.value && row.value.enabled === 1)
+      const saved = this.#read(session.id)
+      if (saved.ok) this.#known.set(session, saved.value)
     }
     const owner = ownerOf(this.#ctx, session)
     return this.#known.get(session) ?? (owner && this.#choiceFor(owner))

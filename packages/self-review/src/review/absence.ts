@@ -15,10 +15,18 @@ const ABSENCE = [
   /(?:证据|输出|结果|请求|上下文)[中里]?并?(?:未|没有)(?:提及|提到|显示|出现|包含|提供)/,
 ]
 
+/** A calculation, or the figure or the words that a source does have. "Only" is about what the reviewer was shown. */
+const PROOF = [
+  /[\d)%] ?[-+−×x*/÷^] ?[($¥€£]?\d[^=≈]{0,80}[=≈] ?[-$¥€£]?\d/,
+  /(?<!\bonly |\bnever |\bnothing |\bno \w{1,20} (?:\w{1,20} )?)\b(?:shows|says|reports|reads|gives|printed|returned)\b(?![^.;]{0,40}\b(?:only|no|nothing)\b)[^.;]{0,40}[\d"“`]/i,
+  /(?<![未没不只仅][^，。；]{0,3})(?:显示|写的是|返回|实际[为是])(?![^。；]{0,20}[只仅])[^，。；]{0,20}[\d"“「`]/,
+]
+
 /**
- * Whether a reason says that something could not be seen, in English or Chinese. The reviewer sees only a part of
+ * Whether a reason says only that something could not be seen, in English or Chinese. The reviewer sees only a part of
  * what the writer saw, so that never shows an error. The prompt says so too, but models do it anyway.
  */
 export function arguesFromAbsence(reason: string): boolean {
-  return ABSENCE.some((pattern) => pattern.test(reason))
+  const has = (pattern: RegExp) => pattern.test(reason)
+  return ABSENCE.some(has) && !PROOF.some(has)
 }

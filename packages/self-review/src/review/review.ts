@@ -1,6 +1,7 @@
-import type { Failure, Outcome } from '@dsh-confer/core/outcome'
+import { paced, type Failure, type Outcome } from '@dsh-confer/core/outcome'
 import { maskSecrets } from '@dsh-confer/core/text'
-import type { Edit, Unchecked } from '../wire.ts'
+import type { Judgement } from '../release/checker.ts'
+import type { Refusal, Unchecked } from '../wire.ts'
 import { applyEdits } from './edits.ts'
 import { digest, type Evidence } from './evidence.ts'
 import { reviewPrompt, type Unseen } from './prompt.ts'
@@ -24,36 +25,39 @@ export interface ReviewOptions {
   ask(prompt: string): Promise<Outcome<string>>
 }
 
-export type Review = { state: 'ok' } | { state: 'fix'; text: string; edits: Edit[] } | Unchecked
+export type Review = Judgement | Unchecked
 
 /** The whole review of one draft. It knows nothing of streams, sessions or the host. */
 export async function review(subject: Subject, { digestChars, mask, ask }: ReviewOptions): Promise<Review> {
-  const shown = mask ? masked(subject) : subject
+  const shown = mask ? await masked(subject) : subject
   const reply = await ask(reviewPrompt({ ...shown, evidence: digest(shown.evidence, shown.draft, digestChars) }))
   const verdict = reply.ok ? readVerdict(reply.value) : reply
   if (!verdict.ok) return uncheckedBy(verdict.failure)
   if (verdict.value.verdict === 'ok') return { state: 'ok' }
+  if (verdict.value.verdict === 'wrong') return objection(verdict.value.reasons)
 
-  const applied = applyEdits(subject.draft, verdict.value.edits)
-  return 'refusal' in applied
-    ? { state: 'unchecked', cause: 'refused', detail: applied.refusal }
-    : { state: 'fix', ...applied }
+  const { edits } = verdict.value
+  const applied = applyEdits(subject.draft, edits)
+  if ('text' in applied) return { state: 'fix', ...applied }
+  return objection(
+    edits.map(({ reason }) => reason),
+    applied.refusal,
+  )
 }
 
 export function uncheckedBy({ cause, message, zh }: Failure): Unchecked {
   return { state: 'unchecked', cause, detail: message, detailZh: zh }
 }
 
-/** Before any cut, since half of a key no longer looks like one. */
-function masked(subject: Subject): Subject {
-  return {
-    ...subject,
-    request: maskSecrets(subject.request),
-    draft: maskSecrets(subject.draft),
-    evidence: subject.evidence.map((call) => ({
-      ...call,
-      arguments: maskSecrets(call.arguments),
-      output: maskSecrets(call.output),
-    })),
+function objection(reasons: string[], refusal?: Refusal): Judgement {
+  return { state: 'objection', reasons: [...new Set(reasons)], refusal }
+}
+
+/** Before any cut, since half of a key no longer looks like one. A Turn's output may run to megabytes. */
+async function masked(subject: Subject): Promise<Subject> {
+  const evidence: Evidence[] = []
+  for await (const call of paced(subject.evidence)) {
+    evidence.push({ ...call, arguments: maskSecrets(call.arguments), output: maskSecrets(call.output) })
   }
+  return { ...subject, request: maskSecrets(subject.request), draft: maskSecrets(subject.draft), evidence }
 }

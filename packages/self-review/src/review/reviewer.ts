@@ -11,7 +11,7 @@ import { Breaker } from './breaker.ts'
 import { review, uncheckedBy, type Review } from './review.ts'
 import { answersRequest, backgroundOf } from './subject.ts'
 
-/** Mostly room to think: a verdict takes a few dozen. */
+/** Mostly room to think: a verdict and the few lines before it take a few hundred. */
 const OUTPUT_TOKENS = 4096
 const NO_REQUEST: Unchecked = { state: 'unchecked', cause: 'no-request' }
 
@@ -65,9 +65,9 @@ export class Reviewer implements Checker {
     return outcome.state === 'unchecked' ? outcome : { ...outcome, model: nameOf(route), ms }
   }
 
-  /** A reply that is no verdict wastes the wait as an outage does. A refused fix is a verdict. */
+  /** A reply that is no verdict wastes the wait as an outage does. */
   #tally(model: string, outcome: Review): void {
-    if (outcome.state !== 'unchecked' || outcome.cause === 'refused') return this.#breaker.answered(model)
+    if (outcome.state !== 'unchecked') return this.#breaker.answered(model)
     const { cause, detail: en = cause, detailZh: zh = en } = outcome
     if (cause !== 'stopped' && cause !== 'token-cap') this.#breaker.failed(model, { en, zh })
   }

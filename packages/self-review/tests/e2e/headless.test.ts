@@ -33,6 +33,13 @@ test('observing prints the draft, and on stderr what would have changed', async 
   expect(stderr).toContain(`Would change "${EDIT.find}" to "${EDIT.replace}"`)
 })
 
+test('live mode prints the answer as it streamed, and its correction on stderr', async () => {
+  const { stdout, stderr } = await runWith('live')
+
+  expect(stdout.trim()).toBe(DRAFT)
+  expect(stderr).toContain(`The answer is wrong. Change "${EDIT.find}" to "${EDIT.replace}"`)
+})
+
 test('on request, nothing is reviewed until it is asked for', async () => {
   expect((await runWith('on-request')).stdout.trim()).toBe(DRAFT)
   expect(host.model.requests.filter(isReview)).toEqual([])

@@ -153,8 +153,11 @@ test(
     await button(app, 'Checked').waitFor()
     await (await open(app, 'Read it')).getByText('Before the crash.').waitFor()
 
+    await app.page.keyboard.press('Escape')
+
     host.model.use(replies(FIX))
     expect((await host.rpc.prompt(sessionId, QUESTION)).text).toBe(CORRECTED)
+    await button(app, 'Read it').waitFor({ state: 'detached' })
     await expectSessionSurvivesRemoval(host, { plugin: 'self-review', sessionId, app })
   }),
 )

@@ -36,6 +36,8 @@ export interface Row<T> {
   formerHome?: FormerHome
   /** For values that make no sense together, but must not stop the row from loading. */
   warningsAbout?(config: T): Localized[]
+  /** Why the values of top-level keys cannot stand together. A save of them is refused, and a patch gets a warning. */
+  conflictIn?(config: T): Localized | undefined
 }
 
 /** A row's live configuration: its patch, under whatever was set through settings. */
@@ -138,6 +140,8 @@ export class Settings<T extends object> {
     const refusal = this.#whyRefused()
     if (refusal) throw new LocalizedError(refusal)
 
+    this.#refuseConflict(changes)
+
     const ops: SettingsOp[] = []
     for (const { path, value } of changes) {
       const field = schemaAt(this.#row.schema, path)
@@ -150,6 +154,16 @@ export class Settings<T extends object> {
     await host.mutate(ops, expectedRevision).catch((error: unknown) => {
       throw (!isSettingsConflict(error) && refusalOnPage(this.#row.schema, this.get(), ops)) || error
     })
+  }
+
+  #refuseConflict(changes: Pick<SettingsChange, 'path' | 'value'>[]): void {
+    const set = changes.filter(({ path, value }) => path.length === 1 && value !== undefined)
+    const conflict = this.#row.conflictIn?.({
+      ...this.get(),
+      ...Object.fromEntries(set.map(({ path, value }) => [path[0], value])),
+    })
+    // One that a patch brought must not block every other setting.
+    if (conflict && !this.#row.conflictIn?.(this.get())) throw new LocalizedError(conflict)
   }
 
   #whyRefused(): Localized | undefined {
@@ -181,7 +195,7 @@ export class Settings<T extends object> {
       })
     }
     const config = this.get()
-    const doubts = this.#row.warningsAbout?.(config) ?? []
+    const doubts = [this.#row.conflictIn?.(config) ?? [], this.#row.warningsAbout?.(config) ?? []].flat()
     return [...problems, ...unknownKeyWarnings(this.#row.schema, config), ...doubts, ...(this.#inherited?.notes ?? [])]
   }
 

@@ -11,6 +11,7 @@ type Days = UsageView['days']
 const SCORES: ScoreName[] = [
   'answer-checked',
   'answer-corrected',
+  'answer-faulted',
   'answer-unchecked',
   'finding',
   'finding-quote-found',
