@@ -43,5 +43,14 @@ export function pluginBuild(packageName: string, serverEntries = ['src/index.ts'
     },
     footer: { js: ';return module.exports}});' },
   }
-  return [server, client]
+  // The Second opinions page, which the client fetches when it is opened.
+  const history: Options = {
+    ...client,
+    entry: { 'client.history': '../../shared/ui/src/history/main.tsx' },
+    format: 'esm',
+    esbuildPlugins: [],
+    banner: {},
+    footer: {},
+  }
+  return [server, client, history]
 }

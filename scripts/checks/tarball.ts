@@ -16,7 +16,7 @@ const IN_EVERY_PACKAGE = [
   'locale/en.json',
   'locale/zh.json',
 ]
-const IN_EVERY_PLUGIN = [CLIENT, 'lib/client.LICENSES.txt', 'lib/server.LICENSES.txt']
+const IN_EVERY_PLUGIN = [CLIENT, 'lib/client.history.js', 'lib/client.LICENSES.txt', 'lib/server.LICENSES.txt']
 /** The meta-package's copies of the plugins, which are checked in their own tarballs. */
 const CARRIED = 'lib/plugins/'
 const OPTIONAL = /^(CHANGELOG\.md|README\.zh\.md|lib\/.+\.js|types\/.+\.d\.ts)$/

@@ -4,6 +4,7 @@
  */
 
 import type { Context } from '@deepseek-ai/cordis'
+import { keepHistory } from '@dsh-confer/core/history'
 import { registerCommand } from '@dsh-confer/core/host'
 import { startPlugin } from '@dsh-confer/core/plugin'
 import { Outbox, Runs } from '@dsh-confer/core/runs'
@@ -14,7 +15,7 @@ import { mountAutoReview } from './reviews/automatic.ts'
 import { postReviews } from './reviews/post.ts'
 import { reportOf } from './reviews/report.ts'
 import { serveRoutes } from './routes.ts'
-import { needs, reportStatus, scores } from './status.ts'
+import { needs, reportStatus, scores, whyIdle } from './status.ts'
 import { LAYOUT } from './store.ts'
 import { deliberateCommand } from './tools/command.ts'
 import { mountTool } from './tools/deliberate.ts'
@@ -28,7 +29,12 @@ export function apply(ctx: Context, config: DeliberationConfig): void {
   const parts = startPlugin(ctx, { name: 'deliberation', base: 'dsh-deliberation', row, needs, scores })
   const runs = new Runs(parts.runtime, { ...LAYOUT, report: reportOf })
   const outbox = new Outbox(parts.runtime, runs, { post: postReviews, runIdsOf: ({ runId }) => runId })
-  const plugin: Plugin = { ...parts, runs, outbox }
+  const plugin: Plugin = {
+    ...parts,
+    runs,
+    outbox,
+    history: keepHistory({ ...parts, runs }, { whyIdle: () => whyIdle(parts.settings.get()) }),
+  }
   watchChanges(parts.runtime, () => parts.settings.get().autoReview.enabled)
   mountTool(plugin)
   mountAutoReview(plugin)

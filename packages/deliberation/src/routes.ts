@@ -24,7 +24,7 @@ const RunQuery = v.object({ ...v.omit(CardQuery, ['callId']).entries, id: Id })
 const FixBody = v.object({ ...RunQuery.entries, findings: v.pipe(v.array(v.number()), v.nonEmpty()) })
 const NO_SUCH_FINDINGS = { en: 'These findings are not in a finished review.', zh: '这些发现不属于已结束的审查。' }
 
-export function serveRoutes({ runtime: { ctx }, routes, runs, outbox, settings }: Plugin): void {
+export function serveRoutes({ runtime: { ctx }, routes, runs, outbox, settings, history }: Plugin): void {
   const { toolName } = settings.get()
   routes.get('tool', NO_INPUT, () => ({ name: toolName }))
 
@@ -43,6 +43,7 @@ export function serveRoutes({ runtime: { ctx }, routes, runs, outbox, settings }
     const changes = changesOf(run)
     const view: RunView = {
       id: query.id,
+      runId: run.id,
       turn,
       trigger,
       branches: branches.map(withWhy),
@@ -81,6 +82,11 @@ export function serveRoutes({ runtime: { ctx }, routes, runs, outbox, settings }
     askToFix(agent, current)
     for (const finding of chosen) finding.sent = true
     runs.save(run)
+    history.rate(
+      run.id,
+      places.map((place) => `finding-${place}`),
+      'useful',
+    )
     return {}
   })
 }

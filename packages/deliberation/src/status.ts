@@ -2,6 +2,7 @@ import { featureStatus, type HostNeeds } from '@dsh-confer/core/plugin'
 import type { ScoreName } from '@dsh-confer/core/wire'
 import { refusedTools } from './branches/capability.ts'
 import { findProjection } from './branches/projection.ts'
+import type { DeliberationConfig } from './config.ts'
 import type { Plugin } from './plugin.ts'
 
 export const scores: ScoreName[] = ['finding', 'finding-quote-found']
@@ -13,6 +14,16 @@ export const needs: HostNeeds = {
   },
   commands: { en: 'The host has no commands, so /deliberate is off.', zh: '宿主不支持命令，/deliberate 不可用。' },
 }
+
+const ONLY_ON_REQUEST = {
+  name: { en: 'Automatic review is off', zh: '自动审查已关闭' },
+  detail: {
+    en: 'Changes are reviewed only on request. Switch it on in Settings → Deliberation, or with autoReview.enabled.',
+    zh: '只有在提出请求时才会审查改动。可在“设置 → 审议”中开启。',
+  },
+}
+
+export const whyIdle = ({ autoReview }: DeliberationConfig) => (autoReview.enabled ? undefined : ONLY_ON_REQUEST)
 
 export function reportStatus({ runtime, settings }: Plugin): void {
   runtime.reportFeature(() => {

@@ -91,6 +91,7 @@ export interface RunAddress {
 
 /** A deliberation on its card. `id` is the call's. */
 export interface RunView extends Pick<Deliberation, 'id' | 'turn' | 'trigger' | 'branches' | 'changes' | 'answerIds'> {
+  runId: string
   /** Why it has no branches. */
   why?: Localized
   delivery?: 'queued' | 'sent' | 'undelivered' | 'observed'

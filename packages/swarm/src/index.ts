@@ -4,9 +4,11 @@
  */
 
 import type { Context } from '@deepseek-ai/cordis'
+import { keepHistory, switchedOff } from '@dsh-confer/core/history'
 import { registerCommand } from '@dsh-confer/core/host'
 import { registerTool, startPlugin } from '@dsh-confer/core/plugin'
 import { Runs } from '@dsh-confer/core/runs'
+import { reportOfAsk } from './asks/ask.ts'
 import { Dispatcher } from './asks/dispatcher.ts'
 import { holdPeerTurns } from './authority/hold.ts'
 import { corpsImport } from './compat/corps.ts'
@@ -37,7 +39,7 @@ export function apply(ctx: Context, config: SwarmConfig): void {
   const row = { id: name, schema: Config, config, formerHome: FORMER_HOME }
   const parts = startPlugin(ctx, { name, base: 'dsh-swarm', row, needs, scores })
   const { runtime, settings } = parts
-  const runs = new Runs(runtime, LAYOUT)
+  const runs = new Runs(runtime, { ...LAYOUT, report: reportOfAsk })
   const roles = new Roles(runs.store, corpsImport(runtime, runs.store))
   const privateSessions = new PrivateSessions(parts)
   const roster = new Roster({ ...parts, store: runs.store, roles, privateSessions })
@@ -45,6 +47,10 @@ export function apply(ctx: Context, config: SwarmConfig): void {
   const router = keepIndexed({ ...parts, roles, roster })
   const plugin: Plugin = { ...parts, runs, privateSessions, roles, roster, dispatcher, router }
 
+  keepHistory(plugin, {
+    whyIdle: () => (settings.get().enabled ? undefined : switchedOff({ en: 'Swarm', zh: '蜂群' })),
+    forgetSession: (sessionId) => roles.remove(sessionId),
+  })
   holdPeerTurns(ctx)
   watchPrivacy(plugin)
   registerCommand(ctx, swarmCommand(plugin))

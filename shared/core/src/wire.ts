@@ -21,6 +21,7 @@ import type { Localized } from './text/localized.ts'
 export type { Changes, DiffLine, FileKind } from './turn/changes/types.ts'
 export type { Finding, FindingKind, Packet, QuoteOrigin } from './findings/types.ts'
 export type { Failure, FailureCause } from './outcome/outcome.ts'
+export type * from './history/types.ts'
 export type { Run, RunState } from './runs/run.ts'
 export type { CheckedDictionary, Dictionary, Placeholder } from './text/dictionary.ts'
 

@@ -59,7 +59,7 @@ export async function openSettings({ patch = {}, view, options } = {}) {
     }),
   })
 
-  const host = loadClient([settingsPage({ title: { en: 'Demo', zh: '演示' }, ...options })])
+  const host = loadClient([settingsPage({ title: { en: 'Demo', zh: '演示' }, place: 1, ...options })])
   async function open() {
     host.show()
     await vi.waitFor(() => expect(host.element.textContent).toMatch(/Big.*per day.*Children/))

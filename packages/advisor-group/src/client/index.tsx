@@ -19,6 +19,7 @@ export const { inject, apply } = defineClient({
     messageRow('advisor-group', GroupMessage, ({ data }) => data !== undefined),
     settingsPage({
       title: { en: 'Advisor group', zh: '顾问群' },
+      place: 3,
       intro: {
         en: 'Other models discuss a hard question and advise your agent. Write @advisors in a message, or use /advisors.',
         zh: '让其他模型讨论难题，为智能体提供建议。在消息中写 @顾问群，或使用 /advisors。',

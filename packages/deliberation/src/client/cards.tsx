@@ -12,8 +12,9 @@ export function useToolRun(call: ToolCardProps) {
   const meta = result?.meta as Partial<RunResult> | undefined
   const logged = meta?.branches && (meta as RunResult)
   const address = { sessionId, id: callId, ...timesOf(call) }
-  // Only the store has a finding's lines.
-  const live = useRun(logged && !logged.changes ? undefined : address, !result && sessionRunning)
+  // Only the store has a finding's lines, and the run that a rating is for.
+  const isComplete = logged && !logged.changes && !logged.branches.some(({ packet }) => packet?.items?.length)
+  const live = useRun(isComplete ? undefined : address, !result && sessionRunning)
   const run = live.value ?? logged
   return { address, live, run, bare: !run && (live.value === null || live.failure) ? result : undefined }
 }

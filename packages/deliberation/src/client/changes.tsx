@@ -1,4 +1,5 @@
 import { Button, Disclosure, Notice, useApi } from '@dsh-confer/ui'
+import type { ComponentChildren } from 'preact'
 import { useState } from 'preact/hooks'
 import type { ChangeReview, RunAddress } from '../wire.ts'
 import { useChangeText } from './change-text.ts'
@@ -11,9 +12,10 @@ interface ChangesProps {
   changes: ChangeReview
   /** Findings can be sent once their run has ended, and while it is stored. Called when some were. */
   onSent?(): void
+  ratingOf(place: number): ComponentChildren
 }
 
-export function Changes({ address, changes, onSent }: ChangesProps) {
+export function Changes({ address, changes, onSent, ratingOf }: ChangesProps) {
   const t = useChangeText()
   const api = useApi()
   const [choices, setChoices] = useState<Record<number, boolean>>({})
@@ -51,7 +53,13 @@ export function Changes({ address, changes, onSent }: ChangesProps) {
       {findings.length > 0 && (
         <ul class="dl-line-findings">
           {findings.map((finding, place) => (
-            <LineFindingView finding={finding} sessionId={address.sessionId} cwd={cwd}>
+            <LineFindingView
+              finding={finding}
+              sessionId={address.sessionId}
+              cwd={cwd}
+              rating={ratingOf(place)}
+              key={`${place} ${finding.sent}`}
+            >
               {onSent && (
                 <input
                   type="checkbox"

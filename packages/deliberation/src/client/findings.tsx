@@ -1,5 +1,6 @@
 import type { Finding, FindingKind, QuoteOrigin } from '@dsh-confer/core/wire'
 import { Badge, Icon, Markdown } from '@dsh-confer/ui'
+import type { ComponentChildren } from 'preact'
 import type { Branch } from '../wire.ts'
 import { useText } from './text.ts'
 
@@ -12,7 +13,7 @@ export const MOST_PRESSING_FIRST: FindingKind[] = [
   'observation',
 ]
 
-export function Findings({ branches }: { branches: Branch[] }) {
+export function Findings({ branches, ratingOf }: { branches: Branch[]; ratingOf(place: number): ComponentChildren }) {
   const t = useText()
   const all = branches.flatMap(({ label, packet }) =>
     (packet?.items ?? []).map((finding) => ({ finding, author: branches.length > 1 ? label : undefined })),
@@ -25,7 +26,7 @@ export function Findings({ branches }: { branches: Branch[] }) {
           <h4>{t(kind)}</h4>
           <ul>
             {groups.get(kind)?.map((item) => (
-              <Item {...item} />
+              <Item {...item} rating={ratingOf(all.indexOf(item))} />
             ))}
           </ul>
         </section>
@@ -35,7 +36,7 @@ export function Findings({ branches }: { branches: Branch[] }) {
   )
 }
 
-function Item({ finding, author }: { finding: Finding; author?: string }) {
+function Item({ finding, author, rating }: { finding: Finding; author?: string; rating: ComponentChildren }) {
   const t = useText()
   const { evidence } = finding
   return (
@@ -54,6 +55,7 @@ function Item({ finding, author }: { finding: Finding; author?: string }) {
         <Badge>{t(finding.certainty)}</Badge>
         {finding.unverified && <Badge tone="warning">{t('unverified')}</Badge>}
         <span class="cf-hint">{[author, finding.lowered && t('lowered')].filter(Boolean).join(' · ')}</span>
+        {rating}
       </div>
     </li>
   )

@@ -1,4 +1,4 @@
-import { answerMark, commandCard, defineClient, dock, messageRow, toolCard } from '@dsh-confer/ui'
+import { answerMark, commandCard, defineClient, dock, historyPage, messageRow, toolCard } from '@dsh-confer/ui'
 import { CommandCard, ToolCard } from './cards.tsx'
 import { ReviewMessage, ToolLine } from './lines.tsx'
 import { ReviewDock, ReviewMark } from './reviews.tsx'
@@ -26,6 +26,7 @@ export const { inject, apply } = defineClient({
   base: 'dsh-deliberation',
   css,
   mounts: [
+    historyPage,
     deliberationSettings,
     toolCard(DEFAULT_NAME, ToolCard, ToolLine),
     renamedToolCard,

@@ -7,11 +7,12 @@ interface LineFindingProps {
   finding: LineFinding
   sessionId: string
   cwd: string
+  rating: ComponentChildren
   /** What chooses it. */
   children?: ComponentChildren
 }
 
-export function LineFindingView({ finding, sessionId, cwd, children }: LineFindingProps) {
+export function LineFindingView({ finding, sessionId, cwd, rating, children }: LineFindingProps) {
   const t = useChangeText()
   const { path, line, severity, text, shownBy, foundIn, changedSince, sent, lowered, isGone } = finding
   const place = `${path}:${line}`
@@ -31,6 +32,7 @@ export function LineFindingView({ finding, sessionId, cwd, children }: LineFindi
         </code>
         {changedSince && <Badge tone="info">{t('changedSince')}</Badge>}
         {sent && <Badge>{t('sent')}</Badge>}
+        {rating}
       </div>
       <Markdown text={text} />
       <Excerpt {...finding} />

@@ -1,4 +1,4 @@
-import { Button, Notice, useApi, useLanguage, useLive, type Live } from '@dsh-confer/ui'
+import { Button, Notice, RatingButtons, useApi, useLanguage, useLive, type Live } from '@dsh-confer/ui'
 import { useEffect } from 'preact/hooks'
 import type { RunAddress, RunResult, RunView as View } from '../wire.ts'
 import { Changes } from './changes.tsx'
@@ -23,6 +23,8 @@ export function RunView({ address, run: { branches, changes, why }, live, named 
   const t = useText()
   const language = useLanguage()
   const hasFindings = Boolean(changes?.findings.length)
+  const ended = live.running ? undefined : live.value
+  const ratingOf = (place: number) => ended && <RatingButtons runId={ended.runId} item={`finding-${place}`} />
   // The user may come back from fixing them in an editor.
   useEffect(() => {
     if (hasFindings) addEventListener('focus', live.refresh)
@@ -39,9 +41,9 @@ export function RunView({ address, run: { branches, changes, why }, live, named 
         </ul>
       )}
       {changes && (
-        <Changes address={address} changes={changes} onSent={live.value && !live.running ? live.refresh : undefined} />
+        <Changes address={address} changes={changes} onSent={ended ? live.refresh : undefined} ratingOf={ratingOf} />
       )}
-      <Findings branches={branches} />
+      <Findings branches={branches} ratingOf={(place) => ratingOf((changes?.findings.length ?? 0) + place)} />
     </>
   )
 }

@@ -67,6 +67,7 @@ function RouteEditor({ field, path }: EditorProps) {
 
 export const deliberationSettings = settingsPage({
   title: { en: 'Deliberation', zh: '审议' },
+  place: 2,
   intro: {
     en: 'Child agents audit the work or look for another way. They cannot write, and your agent decides what to use.',
     zh: '由子智能体审计已有工作或另寻思路。它们不能写入，是否采纳由你的智能体决定。',

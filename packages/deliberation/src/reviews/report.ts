@@ -5,6 +5,8 @@ import { briefFinding, changesOf } from '../changes/result.ts'
 import type { Deliberation } from '../wire.ts'
 import { describeLineFinding, describeRun } from './plain-text.ts'
 
+const NAMES_IN_SUBJECT = 10
+
 const itemsOf = ({ branches }: Deliberation) => branches.flatMap(({ packet }) => packet?.items ?? [])
 
 export const countFindings = (run: Deliberation) => itemsOf(run).length + (run.changes?.findings.length ?? 0)
@@ -14,6 +16,7 @@ export function reportOf(run: Deliberation): RunReport {
   const items = itemsOf(run)
   const isUnfinished = run.state !== 'done' || run.branches.some(({ stopReason }) => stopReason !== 'completed')
   return {
+    subject: subjectOf(run),
     findings: [...onLines.map(briefFinding), ...items.map(({ content, kind }) => ({ text: content, severity: kind }))],
     faults: {
       findings:
@@ -21,6 +24,12 @@ export function reportOf(run: Deliberation): RunReport {
       unchecked: isUnfinished || hasGaps,
     },
   }
+}
+
+/** The files that were reviewed, or the labels that the Primary gave its branches. */
+function subjectOf({ trigger, branches }: Deliberation): string | undefined {
+  const names = branches.flatMap(({ share, label }) => share?.paths ?? (trigger === 'tool' ? label : []))
+  return [...new Set(names)].slice(0, NAMES_IN_SUBJECT).join(', ') || undefined
 }
 
 /** Headless has no card, and the agent's answer need not mention what was found. */

@@ -1,5 +1,5 @@
 import type { Agent, Sandbox } from '@dsh-confer/core/host'
-import type { Ending as RunEnding } from '@dsh-confer/core/runs'
+import type { Ending as RunEnding, RunReport } from '@dsh-confer/core/runs'
 import type { Localized, Run } from '@dsh-confer/core/wire'
 import type { AskFacts, AskView, ErrorCode } from '../wire.ts'
 
@@ -45,6 +45,11 @@ const STATES = {
   stopped: 'interrupted',
   interrupted: 'interrupted',
 } as const
+
+export const reportOfAsk = ({ state, targetName, question, answer }: Ask): RunReport => ({
+  subject: `${targetName}: ${question}`,
+  advice: state === 'done' ? answer : undefined,
+})
 
 export function viewOfAsk(ask: Ask): AskView {
   const { id, sessionId, state, startedAt, lastAt, delivery, failure: cause, ...rest } = ask

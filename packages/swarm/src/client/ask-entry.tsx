@@ -1,5 +1,5 @@
 import { Badge, Button, Disclosure, Elapsed, formatDuration, Markdown, Notice, SessionLink } from '@dsh-confer/ui'
-import { Spinner, useApi, useLanguage, type Tone } from '@dsh-confer/ui'
+import { RatingButtons, Spinner, useApi, useLanguage, type Tone } from '@dsh-confer/ui'
 import { useState } from 'preact/hooks'
 import type { AskView } from '../wire.ts'
 import { Problem } from './problem.tsx'
@@ -59,6 +59,7 @@ export function AskEntry({ ask, live, withQuestion }: { ask: AskView; live: bool
       )}
       {running && stage === 'delivered' && <Queued askId={ask.askId} />}
       {ask.answer && <Markdown text={ask.answer} />}
+      {live && ask.state === 'done' && ask.answer && <RatingButtons runId={ask.askId} item="advice" />}
       {ask.error && <Problem error={ask.error} message={ask.note ?? ''} zh={ask.noteZh} tone={TONES[stage]} />}
       {!ask.error && note && <Notice tone="warning">{note}</Notice>}
       <Disclosure summary={<span class="cf-hint">{t('details')}</span>}>

@@ -1,4 +1,4 @@
-import { answerMark, defineClient, dock, messageRow, settingsPage, toolCard } from '@dsh-confer/ui'
+import { answerMark, defineClient, dock, historyPage, messageRow, settingsPage, toolCard } from '@dsh-confer/ui'
 import { AskCard } from './ask-card.tsx'
 import { AskLine } from './ask-line.tsx'
 import { AskedByMark, AskedByStrip } from './asked-by.tsx'
@@ -12,6 +12,7 @@ import css from './style.css'
 
 const page = settingsPage({
   title: { en: 'Swarm', zh: '蜂群' },
+  place: 4,
   intro: {
     en: 'Lets a session find the one that already knows, and ask it.',
     zh: '让会话找到已经知道答案的会话，并向它提问。',
@@ -30,6 +31,7 @@ export const { inject, apply } = defineClient({
   base: 'dsh-swarm',
   css: css + settings,
   mounts: [
+    historyPage,
     page,
     toolCard('list_sessions', RosterCard),
     toolCard('ask_session', AskCard, AskLine),

@@ -18,6 +18,21 @@ export function registerCommand(ctx: Context, command: CommandDefinition): void 
   })
 }
 
+/** The same for a command that passes from plugin to plugin. It is gone as soon as the result has been called. */
+export function offerCommand(ctx: Context, command: CommandDefinition): () => void {
+  let withdraw = () => {}
+  // A plugin that is unloading too can register nothing.
+  if (ctx.fiber.uid === null) return withdraw
+  const fiber = ctx.inject(['commands'], (scope) => {
+    withdraw = scope.commands.register(command)
+    runAsPrompt(scope, command.name)
+  })
+  return () => {
+    withdraw()
+    void fiber.dispose()
+  }
+}
+
 /** Runs a line as if the user had typed it, and gives the id of its card. */
 export async function runCommand(ctx: Context, agent: Agent, line: string, signal: AbortSignal) {
   return (await optionalService<Context['commands']>(ctx, 'commands')?.execute(agent, line, [], signal))?.commandId

@@ -1,8 +1,10 @@
+import { dirname, relative } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import { isAgentLoopRequest, type GenerateOptions, type Message } from '@deepseek-ai/dsh-llm'
 import type { Session, SessionEvent, SessionHeader } from '@deepseek-ai/dsh-session'
 import { withDeadline } from '../outcome/deadline.ts'
 import { eventsOf } from './log.ts'
+import { homePath } from './paths.ts'
 import { isMarkedChild } from './registry.ts'
 import { optionalService } from './services.ts'
 
@@ -18,6 +20,7 @@ export interface SessionLog {
 }
 
 interface Persistence {
+  locate?(header: SessionHeader): { path: string } | undefined
   /** DSH 0.1. */
   listSnapshots?(signal?: AbortSignal): Promise<StoredSession[]>
   readFrom(id: string, seq: 0, signal?: AbortSignal): Promise<{ meta: SessionHeader; events: SessionEvent[] }>
@@ -69,6 +72,12 @@ export async function flushSession(ctx: Context, session: Session): Promise<void
 
 export function hasStoredSessions(ctx: Context): boolean {
   return persistenceOf(ctx) !== undefined
+}
+
+/** The folder of a session's log, from the home, so that it holds in a copy of that too. */
+export function logFolderOf(ctx: Context, header: SessionHeader): string | undefined {
+  const path = persistenceOf(ctx)?.locate?.(header)?.path
+  return path && relative(homePath(ctx), dirname(path))
 }
 
 /** Every session on disk, without reading its log. */

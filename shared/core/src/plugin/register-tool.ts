@@ -7,7 +7,9 @@ import type { Runtime } from './runtime.ts'
 /** Registers a tool that no Confer child can call, so that second opinions never ask for second opinions. */
 export function registerTool(runtime: Runtime, tool: ToolDefinition): () => void {
   markConferTool(tool.name)
-  return runtime.ctx.tools.register({
+  const { name, description, parameters } = tool
+  runtime.toolChars.set(name, JSON.stringify({ name, description, parameters }).length)
+  const unregister = runtime.ctx.tools.register({
     ...tool,
     async execute(args, execution) {
       if (execution.agent && isConferChild(runtime.ctx, execution.agent.session)) {
@@ -17,4 +19,8 @@ export function registerTool(runtime: Runtime, tool: ToolDefinition): () => void
       return runtime.track(tool.execute(withoutBlanks(args, tool.parameters), execution))
     },
   })
+  return () => {
+    runtime.toolChars.delete(name)
+    unregister()
+  }
 }

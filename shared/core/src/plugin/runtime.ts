@@ -17,6 +17,8 @@ export class Runtime {
   readonly name: string
   readonly ledger: Ledger
   readonly privacy: Privacy
+  /** What each of its tools adds to a request. */
+  readonly toolChars = new Map<string, number>()
   /** Fires when the plugin starts to unload. */
   readonly unloading: AbortSignal
 

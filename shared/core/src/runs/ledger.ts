@@ -35,8 +35,20 @@ export const LEDGER_LAYOUT: StoreLayout = {
        id TEXT PRIMARY KEY, at INTEGER NOT NULL, day TEXT NOT NULL, pid INTEGER NOT NULL,
        session_id TEXT, turn INTEGER, tokens INTEGER NOT NULL
      );`,
+    `CREATE TABLE history (
+       runId TEXT PRIMARY KEY, plugin TEXT NOT NULL, sessionId TEXT NOT NULL, workspace TEXT NOT NULL,
+       at INTEGER NOT NULL, ms INTEGER NOT NULL, outcome TEXT NOT NULL, raised INTEGER NOT NULL,
+       tokens TEXT NOT NULL, ratings TEXT NOT NULL DEFAULT '{}'
+     );
+     CREATE INDEX history_by_time ON history (at, runId);
+     CREATE TABLE run_sessions (
+       plugin TEXT NOT NULL, sessionId TEXT NOT NULL, folder TEXT NOT NULL, at INTEGER NOT NULL,
+       PRIMARY KEY (plugin, sessionId)
+     );
+     CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);`,
   ],
   prune(database) {
+    database.prepare(`DELETE FROM history WHERE at < ? AND ratings = '{}'`).run(Date.now() - DAYS_KEPT * DAY_MS)
     database.prepare('DELETE FROM reservations WHERE day < ?').run(utcDay(1))
     database.prepare('DELETE FROM calls WHERE day < ?').run(utcDay(DAYS_KEPT))
     database.prepare('DELETE FROM scores WHERE day < ?').run(utcDay(DAYS_KEPT))
@@ -68,11 +80,11 @@ export interface SideCall {
 
 /** What every Confer plugin has spent, and the caps that they share. It holds no content. */
 export class Ledger {
-  readonly #store: Store
+  readonly store: Store
   readonly #plugin: string
 
   constructor(store: Store, plugin: string) {
-    this.#store = store
+    this.store = store
     this.#plugin = plugin
   }
 
@@ -95,7 +107,7 @@ export class Ledger {
     }
     const columns = Object.keys(row)
     const insert = `INSERT INTO calls (${columns.join()}) VALUES (${columns.map((name) => `:${name}`).join()})`
-    this.#store.queue((database) => {
+    this.store.queue((database) => {
       database.prepare(insert).run(row)
       if (reservation) database.prepare(RELEASE).run(reservation)
     })
@@ -104,12 +116,12 @@ export class Ledger {
   score(name: ScoreName, count = 1): void {
     const add =
       'INSERT INTO scores (day, name, count) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count'
-    this.#store.queue((database) => database.prepare(add).run(utcDay(), name, count))
+    this.store.queue((database) => database.prepare(add).run(utcDay(), name, count))
   }
 
   /** Why no further side call may start, if a cap is reached. */
   refusal(chargeTo?: Charge): Failed | undefined {
-    const read = this.#store.read((database) => refusalOf(balances(database, { day: utcDay(), turn: chargeTo })))
+    const read = this.store.read((database) => refusalOf(balances(database, { day: utcDay(), turn: chargeTo })))
     return read.ok && read.value ? { ok: false, failure: read.value } : undefined
   }
 
@@ -124,12 +136,12 @@ export class Ledger {
     signal?: AbortSignal,
   ): Promise<Outcome<string | undefined>> {
     const scope = () => ({ day: utcDay(), turn: chargeTo })
-    const capped = this.#store.read((database) => balances(database, scope()).length > 0)
+    const capped = this.store.read((database) => balances(database, scope()).length > 0)
     if (!capped.ok || !capped.value) return succeeded(undefined)
 
     const tokens = guess()
     while (!signal?.aborted) {
-      const taken = await this.#store.write((database) => reserveIfFree(database, scope(), tokens))
+      const taken = await this.store.write((database) => reserveIfFree(database, scope(), tokens))
       if (!taken.ok) return this.refusal(chargeTo) ?? succeeded(undefined)
       if (typeof taken.value === 'string') return succeeded(taken.value)
       if (taken.value) return { ok: false, failure: taken.value }
@@ -140,18 +152,18 @@ export class Ledger {
 
   /** For a reservation whose call was never sent. */
   release(reservation: string | undefined): void {
-    if (reservation) this.#store.queue((database) => database.prepare(RELEASE).run(reservation))
+    if (reservation) this.store.queue((database) => database.prepare(RELEASE).run(reservation))
   }
 
   /** Null if the ledger cannot be read. */
   tokensOfRun(runId: string): number | null {
     const query = `SELECT total(${TOKENS}) AS tokens FROM calls WHERE run_id = ?`
-    const spent = this.#store.read((database) => Number(database.prepare(query).get(runId)?.tokens))
+    const spent = this.store.read((database) => Number(database.prepare(query).get(runId)?.tokens))
     return spent.ok ? spent.value : null
   }
 
   setCaps(caps: TokenCaps): Promise<Outcome<void>> {
-    return this.#store.write((database) => {
+    return this.store.write((database) => {
       const save = database.prepare('INSERT OR REPLACE INTO caps (name, tokens) VALUES (?, ?)')
       save.run('perTurn', caps.perTurn)
       save.run('perDay', caps.perDay)
@@ -159,7 +171,7 @@ export class Ledger {
   }
 
   view(names?: ScoreName[]): Outcome<UsageView> {
-    return this.#store.read((database) => {
+    return this.store.read((database) => {
       const totals = database.prepare(
         `SELECT count(*) AS calls, total(${TOKENS}) AS tokens, total(cached_tokens) AS cachedTokens
          FROM calls WHERE day = :day AND plugin = coalesce(:plugin, plugin)`,
@@ -180,6 +192,6 @@ export class Ledger {
   }
 }
 
-function utcDay(daysAgo = 0): string {
+export function utcDay(daysAgo = 0): string {
   return new Date(Date.now() - daysAgo * DAY_MS).toISOString().slice(0, 10)
 }

@@ -8,8 +8,13 @@ import type { Run } from './run.ts'
 const FAULTS = ['claims', 'findings', 'unchecked'] as const
 const EXIT = { badSetting: 2, fault: 3 }
 
-/** What a script is told of a run, beside what every run has. */
+/** What scripts and the history are told of a run, beside what every run has. */
 export interface RunReport {
+  /** The question, or what was reviewed. */
+  subject?: string
+  advice?: string
+  /** There was nothing to do, as with an answer too short to review. */
+  wasNotDue?: boolean
   claims?: { quote: string; kind: string; verdict: string }[]
   findings?: { text: string; severity?: string; path?: string; line?: number }[]
   /** What is wrong with the answer as it stands. */

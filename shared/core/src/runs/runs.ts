@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Session } from '../host/index.ts'
 import { failureOfError } from '../outcome/localized-error.ts'
+import type { Outcome } from '../outcome/outcome.ts'
 import type { Runtime } from '../plugin/runtime.ts'
 import type { Database } from '../store/database.ts'
 import type { Store, StoreLayout } from '../store/store.ts'
@@ -8,7 +9,16 @@ import { chargeOf } from './ledger.ts'
 import { HEARTBEAT_MS, runsElsewhere } from './owner.ts'
 import { reportForScripts, type RunReport } from './report.ts'
 import type { Run } from './run.ts'
-import { expireRuns, matches, readRuns, writeRun, type Bounds, type Retention, type Where } from './table.ts'
+import {
+  deleteRuns,
+  expireRuns,
+  matches,
+  readRuns,
+  writeRun,
+  type Bounds,
+  type Retention,
+  type Where,
+} from './table.ts'
 
 const ENDED_IN_MEMORY = 200
 
@@ -20,6 +30,12 @@ export interface RunLayout<R extends Run> extends StoreLayout {
   /** The run without what may not be stored. The rest lasts as long as this process. */
   forDisk?(run: R): R
   report?(run: R): RunReport
+}
+
+interface RunWatcher<R> {
+  /** It has started, or has ended after `ms`. */
+  changed(run: R, ms: number): void
+  removed(ids: string[] | 'all'): void
 }
 
 export type Ending<R extends Run> = Partial<R> & { state: 'done' | 'failed' | 'stopped' }
@@ -39,6 +55,7 @@ export class Runs<R extends Run> {
   readonly #running = new Map<string, { stop: AbortController; ended: Promise<R> }>()
   /** The runs that run here, and the latest of those that the store does not hold whole. */
   readonly #memory = new Map<string, R>()
+  #watcher: RunWatcher<R> | undefined
 
   constructor(runtime: Runtime, layout: RunLayout<R>) {
     this.#runtime = runtime
@@ -94,6 +111,25 @@ export class Runs<R extends Run> {
     return 'stopped'
   }
 
+  /** Forgets runs that have ended. */
+  async remove(ids: string[] | 'all'): Promise<Outcome<void>> {
+    const removed = await this.store.write((database) => deleteRuns(database, ids))
+    if (!removed.ok) return removed
+    for (const id of ids === 'all' ? this.#memory.keys() : ids) if (!this.#running.has(id)) this.#memory.delete(id)
+    // Until then their text is still in the write-ahead log.
+    this.store.read((database) => database.exec('PRAGMA wal_checkpoint(TRUNCATE)'))
+    this.#watcher?.removed(ids)
+    return removed
+  }
+
+  reportOf(run: R): RunReport {
+    return this.#layout.report?.(run) ?? {}
+  }
+
+  watch(watcher: RunWatcher<R>): void {
+    this.#watcher = watcher
+  }
+
   /** Resolves when the run ends, if it runs in this process. */
   whenEnded(id: string): Promise<R> | undefined {
     return this.#running.get(id)?.ended
@@ -117,6 +153,8 @@ export class Runs<R extends Run> {
   }
 
   async #live(run: R, work: () => Promise<Ending<R>>, stop: AbortController): Promise<R> {
+    const startedAt = run.lastAt
+    this.#watcher?.changed(run, 0)
     const heartbeat = setInterval(() => this.save(run), HEARTBEAT_MS)
     const ending = await work().catch((error: unknown) => {
       stop.abort(error)
@@ -127,7 +165,8 @@ export class Runs<R extends Run> {
     this.#end(run, { ...ending, ...(isUnloaded && { state: 'interrupted', failure: undefined }) })
     this.save(run)
     this.#running.delete(run.id)
-    this.#report(run, this.#layout.report?.(run) ?? {})
+    this.#report(run, this.reportOf(run))
+    this.#watcher?.changed(run, run.lastAt - startedAt)
     return run
   }
 

@@ -66,6 +66,11 @@ export function matches<R extends Run>(run: R, where: Where<R>, { since = 0 }: B
   return run.lastAt >= since && Object.entries(where).every(has)
 }
 
+export function deleteRuns(database: Database, ids: string[] | 'all'): void {
+  if (ids === 'all') database.exec('DELETE FROM runs')
+  else for (const id of ids) database.prepare('DELETE FROM runs WHERE id = ?').run(id)
+}
+
 export function expireRuns(database: Database, { days, count, keptWith = 'id' }: Retention): void {
   const lastKept = database.prepare('SELECT lastAt FROM runs ORDER BY lastAt DESC LIMIT 1 OFFSET ?').get(count - 1)
   const oldest = Math.max(Number(lastKept?.lastAt ?? 0), days === undefined ? 0 : Date.now() - days * DAY_MS)

@@ -1,6 +1,7 @@
 import type { HostModel, Localized, PageText, SettingsView } from '@dsh-confer/core/wire'
 import type { ComponentType } from 'preact'
 import { useApi, useLanguage } from '../environment.ts'
+import { PAGE_ORDER } from '../history/mount.tsx'
 import { useFetch } from '../hooks.ts'
 import { languageOf } from '../host/context.ts'
 import { mountIn, type Mount } from '../mounts.tsx'
@@ -17,6 +18,8 @@ import { Usage } from './usage.tsx'
 interface PageOptions {
   /** The heading, and the entry in the settings menu. */
   title: Localized
+  /** Its place among Confer's pages, from 1. The host would otherwise order them as they happen to load. */
+  place: number
   intro?: Localized
   editors?: Editors
   /** Drawn above the form. */
@@ -37,7 +40,10 @@ export function settingsPage(options: PageOptions): Mount {
       return () => element.remove()
     })
     const props = { ...options, unsaved: { title, element, forms: new Map() } }
-    mountIn({ name: 'settings.section', label: title }, { View: Page, useProps: () => props })(ctx, client)
+    mountIn(
+      { name: 'settings.section', label: title, order: PAGE_ORDER + options.place },
+      { View: Page, useProps: () => props },
+    )(ctx, client)
   }
 }
 
@@ -62,7 +68,7 @@ function Page({ title, intro, unsaved, ...parts }: PageOptions & { unsaved: Unsa
   )
 }
 
-function PluginSettings({ editors = {}, Before, After }: Omit<PageOptions, 'title'>) {
+function PluginSettings({ editors = {}, Before, After }: Omit<PageOptions, 'title' | 'place'>) {
   const source = pluginSettings(useApi())
   const models = useFetch<{ models: HostModel[] }>('host-models').result
   return (

@@ -1,0 +1,31 @@
+import { eventsOf, liveSession, titleOf } from '../host/index.ts'
+import type { Outcome } from '../outcome/outcome.ts'
+import type { Runtime } from '../plugin/runtime.ts'
+import { addCost, noCost } from './cost.ts'
+import { peersOf } from './peers.ts'
+import { placeOf, readPrices, readRows } from './table.ts'
+import type { HistoryFilter, HistoryPage } from './types.ts'
+
+/** A page of the history, newest first, with what each run's own plugin says of it. */
+export function readPage(
+  { ctx, ledger }: Runtime,
+  { before, ...filter }: HistoryFilter & { before?: string },
+  size: number,
+): Outcome<HistoryPage> {
+  return ledger.store.read((database) => {
+    const prices = readPrices(database)
+    const rows = readRows(database, filter, size + 1, before)
+    const entries = rows.slice(0, size).map(({ tokens, raised: _raised, ...row }) => {
+      const session = liveSession(ctx, row.sessionId)
+      return {
+        ...row,
+        ...addCost(noCost(), tokens, prices),
+        models: Object.keys(tokens),
+        details: peersOf(ctx).get(row.plugin)?.details(row.runId),
+        sessionTitle: session && titleOf(eventsOf(session)),
+      }
+    })
+    const last = rows.length > size ? rows[size - 1] : undefined
+    return { entries, next: last && placeOf(last) }
+  })
+}
