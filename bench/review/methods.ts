@@ -1,4 +1,5 @@
 import type { Outcome } from '@dsh-confer/core/outcome'
+import { splitThinking } from '@dsh-confer/core/text'
 import { review } from '../../packages/self-review/src/review/review.ts'
 import { asker, type Settings } from '../ask.ts'
 import type { Row } from './rows.ts'
@@ -30,7 +31,7 @@ export const METHODS = {
     ]
     const reply = await ask(prompt.join('\n\n'))
     if (!reply.ok) return { unchecked: reply.failure.cause }
-    return { text: reply.value.replace(/^\s*<think>[\s\S]*?<\/think>/, '') }
+    return { text: splitThinking(reply.value).answer }
   },
 } satisfies Record<string, Method>
 

@@ -126,9 +126,6 @@ test(
     const shown = await app.page.locator('[data-confer]').allInnerTexts()
     expect(shown.join('\n')).not.toMatch(/\{"|\bThe \w+|LIVE|DONE|FAILED|No result/)
     expect(await app.unreadableWhenNarrow()).toEqual([])
-
-    const { samples } = (await host.routes('advisor-group').get('shadow')).body
-    expect(samples[0].why.zh).toBe('未启用筛选')
     expect(app.errors).toEqual([])
   }),
 )

@@ -40,7 +40,7 @@ test.each(['@advisors', '@顾问群', '@顧問群'])('%s forces it, though the m
   await group.ask({ question: ROUTINE }, `${word} ${ROUTINE}`)
   expect(group.sentTo('primary')[0].userText).toContain('Call ask_advisors')
   expect(group.speakers).toEqual(['Ann', 'synthesis'])
-  expect(await samplesOf(group)).toMatchObject([{ provider: 'bypass', reason: 'mention' }])
+  expect(await samplesOf(group)).toMatchObject([{ provider: 'bypass', reason: 'mention', why: { zh: '被 @ 提及' } }])
   expect(await group.ask({ question: ROUTINE })).toMatchObject({ reason: 'classifier-rejected' })
 })
 

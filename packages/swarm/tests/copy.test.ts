@@ -76,3 +76,21 @@ test('at the token cap a copy is refused', async () => {
 
   expect(await hive.ask(a, COPY)).toMatchObject({ ok: false, error: 'token-cap' })
 })
+
+test('a copy that the wait ends on names the error that it was repeating, if there was one', async () => {
+  const replies = [{ error: { status: 429, retryAfterSeconds: 0.01 } }]
+  const hive = await startHive({ special: (request) => questionIn(request) && (replies.shift() ?? { hang: true }) })
+  const [a] = [await hive.session('Alpha'), await hive.session('Beta')]
+
+  expect(await hive.ask(a, { ...COPY, waitMs: 3000 })).toMatchObject({ note: expect.stringContaining('HTTP 429') })
+  expect(await hive.ask(a, { ...COPY, waitMs: 1000 })).toMatchObject({
+    state: 'timeout',
+    note: 'No result within 1 s.',
+  })
+})
+
+test.each(['copy', 'session'])('thinking in the text of an answer via %s stays behind', async (via) => {
+  const hive = await startHive({ special: (request) => questionIn(request) && 'Maybe 80.\n</think>\n\nIt is 8080.' })
+  const [a] = [await hive.session('Alpha'), await hive.session('Beta')]
+  expect((await hive.ask(a, { ...COPY, via })).answer).toBe('It is 8080.')
+})

@@ -159,7 +159,7 @@ test(
     await host.rpc.prompt(sessionId, 'Search')
     await app.see('Review skipped')
     await app.screenshot('deliberation-marks')
-    await app.see('maxSnapshotChars is 65536')
+    await app.see('the limit is 65536')
 
     // The reply to a review fails, and an observed review has no reply at all.
     host.model.use(
