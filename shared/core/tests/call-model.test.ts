@@ -1,6 +1,7 @@
-import { until } from '@dsh-confer/testkit'
+import { cpuMsOf, until } from '@dsh-confer/testkit'
 import { expect, test } from 'vitest'
 import { callModel } from '../src/calls/index.ts'
+import { Reply } from '../src/calls/request/reply.ts'
 import { MAIN, mount, mountOn } from './mount.ts'
 
 const CALL = { purpose: 'probe', route: MAIN, prompt: 'Hello', timeoutMs: 60_000 }
@@ -73,6 +74,23 @@ test('a stream that is cut keeps its text and is not retried', async () => {
 
   expect(await callModel(runtime, CALL)).toMatchObject({ ok: false, text: 'one ', failure: { cause: 'cut' } })
   expect(host.model.requests).toHaveLength(1)
+})
+
+test('long thinking can be shown at every chunk for little CPU, and a cut loses none of the text', async () => {
+  const chunks = ['<think>', ...Array(20_000).fill('hmm '), '</think>', 'one ', 'two']
+  const reply = new Reply()
+  const ms = cpuMsOf(() => {
+    for (const text of chunks) {
+      reply.push({ type: 'text-delta', index: 0, text })
+      void reply.text
+    }
+  })
+  expect(ms).toBeLessThan(3000)
+
+  const { runtime } = await mount({ script: () => ({ text: ['x'.repeat(10_000), 'y'], hang: true }) })
+  const stop = new AbortController()
+  const onChunk = (chunk, soFar) => soFar.text && chunk.text === 'y' && stop.abort()
+  expect((await callModel(runtime, { ...CALL, signal: stop.signal, onChunk })).text).toMatch(/xy$/)
 })
 
 test('a call that hangs times out', async () => {

@@ -17,9 +17,10 @@ export function AskLine(call: ToolCardProps) {
   const notes = [
     meta?.refusal && !isSearch && PROBLEMS[meta.refusal.error][language],
     meta?.refusal && !isSearch && meta.sessions?.map(({ name }) => name).join(', '),
-    ...asks.map(
-      ({ targetName, error }) => error && error !== 'withdrawn' && `${targetName}: ${PROBLEMS[error][language]}`,
-    ),
+    ...asks.map(({ targetName, error, note, noteZh }) => {
+      const why = error === 'no-answer' && (language === 'zh' ? noteZh : note)
+      return error && error !== 'withdrawn' && `${targetName}: ${why || PROBLEMS[error][language]}`
+    }),
     ...(meta?.skipped ?? []).map((skip) => `${t('skipped', skip)} ${PROBLEMS[skip.error][language]}`),
     bare?.isError && bare.text,
     disconnected && t('disconnected'),

@@ -7,6 +7,9 @@ import { splitThinking, type SplitText } from '../../text/thinking.ts'
 import { providerFailure } from './provider-failure.ts'
 
 const SIZE_LIMIT = 1_000_000
+/** Parting a reply reads all of it. While a long one streams, that is done only each time it has grown by this share. */
+const GROWTH = 1 / 200
+const ALWAYS_EXACT = 4000
 const TOO_LONG = { en: 'The reply is longer than a million characters.', zh: '回复超过了一百万个字符。' }
 const ONLY_THOUGHT = {
   en: 'The model ran out of output tokens before it wrote an answer.',
@@ -28,6 +31,7 @@ export class Reply implements ReplySoFar {
   readonly #blocks = new BlockAssembler()
   readonly #startsInThinking: boolean
   #split: SplitText | undefined
+  #splitAtSize = 0
   #finished = false
   #calledTool = false
   /** Characters streamed so far. */
@@ -39,11 +43,18 @@ export class Reply implements ReplySoFar {
 
   push(chunk: StreamChunk): void {
     this.#blocks.push(chunk)
-    this.#split = undefined
     if (chunk.type === 'finish') this.#finished = true
     if (chunk.type === 'text-delta' || chunk.type === 'reasoning-delta') this.size += chunk.text.length
     if (chunk.type === 'tool-call-delta') this.size += chunk.argumentsDelta.length
     if (chunk.type === 'block-start' && chunk.blockType === 'tool-call') this.#calledTool = true
+    const mayLag = chunk.type.endsWith('-delta') && this.size > ALWAYS_EXACT
+    if (!mayLag || this.size > this.#splitAtSize * (1 + GROWTH)) this.catchUp()
+  }
+
+  /** Makes `text` and `reasoning` exact, for a stream that broke off. */
+  catchUp(): void {
+    this.#split = undefined
+    this.#splitAtSize = this.size
   }
 
   /** Never holds thinking. */

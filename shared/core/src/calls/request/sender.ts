@@ -105,6 +105,7 @@ export class Sender {
   /** Records the requests that were cut short, and sums up. */
   end(ending: Failure | undefined): Sent {
     for (const record of this.#unrecorded) record(ending?.cause ?? 'stopped')
+    this.reply.catchUp()
     const { text, reasoning } = this.reply
     const ms = Math.round(performance.now() - this.#startedAt)
     const facts = { text, reasoning, withoutTools: this.#withoutTools, usage: this.#usage, ms }
