@@ -111,7 +111,7 @@ test('when no child can start, an advisor answers without tools', async () => {
 
 test('an advisor on a model that the host lacks is named, and the others go on', async () => {
   const group = await startGroup({ advisors: [advisor('Ann', { model: 'gone' }), advisor('Bob')] })
-  expect((await group.ask()).text).toContain('(unavailable): The host cannot serve second/gone')
+  expect((await group.ask()).text).toContain('(unavailable): DSH cannot serve second/gone')
   expect(group.speakers).toEqual(['Bob', 'deepen', 'Bob', 'synthesis'])
 })
 
