@@ -169,6 +169,9 @@ importers:
         specifier: 3.18.1
         version: 3.18.1
     devDependencies:
+      '@deepseek-ai/dsh-fs-local':
+        specifier: 0.1.0-rc.8
+        version: 0.1.0-rc.8(@deepseek-ai/cordis@4.0.1)(@deepseek-ai/dsh-fs@0.1.0-rc.8(1064fbb0c59d8d623c7589d4715fffe1))(@deepseek-ai/dsh-invariants@0.1.0-rc.8(@deepseek-ai/cordis@4.0.1))
       '@deepseek-ai/dsh-llm-retry':
         specifier: 0.1.0-rc.8
         version: 0.1.0-rc.8(ff4d2d0de8af4e8b9da0c8574536c23a)

@@ -15,13 +15,16 @@ import { serveEarlierViews } from './compat/view-routes.ts'
 import { Config } from './config/config.ts'
 import { postSyntheses } from './consultation/post.ts'
 import type { Plugin } from './plugin.ts'
+import { serveAsking } from './routes/asking.ts'
 import { serveCard } from './routes/card.ts'
 import { serveControls } from './routes/controls.ts'
+import { serveHistory } from './routes/history.ts'
 import { serveSettings } from './routes/settings.ts'
 import { serveSetup } from './routes/setup.ts'
 import { needs, scores } from './status.ts'
 import { LAYOUT } from './store/layout.ts'
 import { Quota } from './store/quota.ts'
+import { pageText } from './text/index.ts'
 import { askAdvisorsTool } from './tools/ask-advisors.ts'
 import { advisorsCommand } from './tools/command.ts'
 import { watchMentions } from './tools/mentions.ts'
@@ -38,6 +41,7 @@ export function apply(ctx: Context, config: Config): void {
     row: { id: 'dsh-advisor-group', schema: Config, config },
     needs,
     scores,
+    pageText,
   })
   const { runtime, settings } = parts
   const runs = new Runs(runtime, LAYOUT)
@@ -52,7 +56,16 @@ export function apply(ctx: Context, config: Config): void {
     () => [registerTool(runtime, askAdvisorsTool(plugin)), ...watchMentions(plugin)],
   )
   registerCommand(ctx, advisorsCommand(plugin))
-  for (const serve of [serveCard, serveControls, serveSettings, serveSetup, serveConfig, serveEarlierViews])
+  for (const serve of [
+    serveCard,
+    serveControls,
+    serveAsking,
+    serveHistory,
+    serveSettings,
+    serveSetup,
+    serveConfig,
+    serveEarlierViews,
+  ])
     serve(plugin)
   openEarlierSessions(runtime)
 }

@@ -28,9 +28,47 @@ export interface ToolRow {
   state: 'running' | 'done' | 'failed'
 }
 
-/** One bubble of the chat. The driver writes those that are not answers. */
+/** A file or one file's diff, as every advisor gets it. */
+export interface Attachment {
+  kind: 'file' | 'diff'
+  /** The path, with the lines that were asked for. */
+  name: string
+  /** Masked, with line numbers. Empty if it was left out. */
+  text: string
+  /** These two describe the whole text, before any cut. */
+  lines: number
+  digest?: string
+  /** Why it was cut or left out. */
+  note?: Localized
+}
+
+/** Code's word on a quote in an answer. */
+export interface Receipt {
+  quote: string
+  /** The file or tool that holds it. Absent if none does. */
+  foundIn?: string
+}
+
+/** An advisor's result in a blind ranking. */
+export interface Standing {
+  advisorId: string
+  place: number
+  /** One from each ballot, the best first. */
+  ranks: number[]
+  mean: number
+}
+
+/** An earlier consultation on the same or a similar question. */
+export interface Precedent {
+  at: number
+  question: string
+  /** Its files that are no longer as they were. */
+  changed: string[]
+}
+
+/** One bubble of the chat. Advisors write answers and ballots, and the driver the rest. */
 export interface Message {
-  kind: 'question' | 'answer' | 'synthesis'
+  kind: 'question' | 'answer' | 'ballot' | 'synthesis'
   round: number
   advisorId?: string
   at: number
@@ -43,6 +81,12 @@ export interface Message {
   /** The advisor's model takes no tools, so it was asked without them. */
   withoutTools?: true
   problem?: Problem
+  /** A resume has come since it failed, so its advisor is asked again. */
+  retried?: true
+  receipts?: Receipt[]
+  /** A ballot's advisors: in the order that it lettered them, and best first. */
+  shown?: string[]
+  ranking?: string[]
 }
 
 /** A consultation is one run, and one more for each follow-up. Rounds are numbered across them. */
@@ -52,22 +96,40 @@ export interface AdvisorRun extends Run {
   question: string
   context: string
   style: Style
+  /** The folder that its session began in, if it may be remembered there. */
+  workspace?: string
+  byCommand?: boolean
+  /** What the caller chose, in place of the settings. */
+  chosen?: { advisorIds?: string[]; style?: Style }
+  attachments?: Attachment[]
   seats: Seat[]
+  /** Advisors in the settings who were not asked. */
+  unseated?: { name: string; why: 'limit' | 'no-model' }[]
   firstRound: number
   lastRound: number
   autoDeepen: boolean
   stopWhenAgreed: boolean
+  blindRanking?: boolean
   agreedEarly?: boolean
   messages: Message[]
+  /** The consultation that `precedent` describes. */
+  earlierId?: string
+  precedent?: Precedent
+  /** Nobody was asked: the chat is a copy of that consultation's. */
+  remembered?: true
 }
 
 export interface HeadCount {
   answered: Seat[]
   /** With the reason, if they were asked and failed. */
   silent: { seat: Seat; problem?: Problem }[]
+  /** Those of `answered` who gave nothing when they were last asked. */
+  dropped: { seat: Seat; problem?: Problem }[]
 }
 
-export interface RunView extends Omit<AdvisorRun, 'messages' | 'calls' | 'lastAt'> {
+export interface RunView extends Omit<AdvisorRun, 'messages' | 'calls' | 'lastAt' | 'attachments'> {
+  attachments: (Omit<Attachment, 'text'> & { sent: boolean })[]
+  standings: Standing[]
   /** How the synthesis went to the Primary, if it did. */
   handedOver?: 'result' | 'message'
   headCount: HeadCount
@@ -79,6 +141,7 @@ export interface RunView extends Omit<AdvisorRun, 'messages' | 'calls' | 'lastAt
 
 export interface CardView<M = Message> {
   look: Look
+  hasAdvisors: boolean
   run?: RunView
   messages: M[]
 }
@@ -99,6 +162,9 @@ export type SkipReason =
   | 'web-search-recommended'
   | 'classifier-rejected'
   | 'no-matching-advisors'
+  | 'too-many-advisors'
+  | 'nothing-to-send'
+  | 'nothing-to-follow'
   | 'daily-limit-reached'
   | 'content-too-large'
   | 'token-cap'
@@ -134,4 +200,18 @@ export interface ProvidersView {
   /** The host's own routes. */
   providers: { id: string; name: string }[]
   presets: { id: string; name: string; protocol: string; baseURL: string; apiKeyEnv: string }[]
+  /** The provider of a new custom endpoint. No host route has this id. */
+  custom: string
+}
+
+export interface PastConsultation {
+  id: string
+  at: number
+  /** Absent if its session is private. */
+  about?: { question: string; workspace?: string; advisors: string[]; state: Run['state']; followUps: number }
+}
+
+export interface HistoryView {
+  consultations: PastConsultation[]
+  more: boolean
 }

@@ -1,3 +1,6 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import Files from '@deepseek-ai/dsh-fs-local'
 import { startServices, until } from '@dsh-confer/testkit'
 import { onTestFinished } from 'vitest'
 import { DRIVER_SYSTEM } from '../src/discussion/prompts.ts'
@@ -23,9 +26,9 @@ export function solo(fields = {}, discussion = {}) {
   return { advisors: [advisor('Ann', fields)], discussion: { maxRounds: 1, ...discussion } }
 }
 
-/** The plugin on real host services, with Ann, Bob and Cy as its advisors unless `config` names others. */
+/** The plugin on real host services. Unless `config` differs, its advisors are Ann, Bob and Cy, and it has no memory. */
 export async function startGroup(config = {}, options = {}) {
-  const group = new Group({ advisors: ['Ann', 'Bob', 'Cy'].map((name) => advisor(name)), ...config })
+  const group = new Group({ advisors: ['Ann', 'Bob', 'Cy'].map((name) => advisor(name)), remember: false, ...config })
   await group.mount(await startServices({ web: true, ...options }))
   onTestFinished(() => group.services.dispose())
   group.agent = await group.services.createAgent()
@@ -45,6 +48,7 @@ class Group {
   async mount(services) {
     this.services = services
     this.model = services.model
+    await services.ctx.plugin(Files, {})
     this.fiber = await services.ctx.plugin(plugin, this.#config)
     this.routes = services.routes('advisor-group')
   }
@@ -83,6 +87,25 @@ class Group {
 
   ask(args = { question: QUESTION }, typed = undefined) {
     return this.useTool('ask_advisors', args, typed)
+  }
+
+  /** Runs a command, and gives its result once the advisors and the Primary have come to rest. */
+  async command(line) {
+    const result = await this.services.command(this.agent, line)
+    await this.settle()
+    return result
+  }
+
+  write(files) {
+    for (const [path, text] of Object.entries(files)) {
+      mkdirSync(dirname(join(this.services.workspace, path)), { recursive: true })
+      writeFileSync(join(this.services.workspace, path), text)
+    }
+  }
+
+  async newSession(spec) {
+    this.agent = await this.services.createAgent(spec)
+    this.script()
   }
 
   /** Who was called, in order, apart from the Primary. */

@@ -13,6 +13,11 @@ test.each([
     'rate-limit',
     'HTTP 429: 频率',
   ],
+  [
+    { code: 'PI_AI_ERROR', message: '404 The model x does not exist' },
+    'no-model',
+    'HTTP 404: The model x does not exist',
+  ],
   [{ code: 'PI_AI_ERROR', message: `404 ${nested}` }, 'rejected', 'HTTP 404: No "seed" here'],
   [{ code: 'SERVER', status: 502, message: '<html><body>Bad Gateway</body></html>' }, 'server', 'HTTP 502'],
   [{ code: 'SERVER', status: 500, message: '{"code":17,"data":null}' }, 'server', 'HTTP 500'],

@@ -1,39 +1,40 @@
 import { callModel, runChild, type ModelCall } from '@dsh-confer/core/calls'
-import { CODE_TOOL, toolNamesOf, type Route } from '@dsh-confer/core/host'
-import { failure } from '@dsh-confer/core/outcome'
-import { addUsage, chargeOf } from '@dsh-confer/core/runs'
+import type { QuoteSource } from '@dsh-confer/core/findings'
+import { CODE_TOOL, toolNamesOf } from '@dsh-confer/core/host'
+import { addUsage } from '@dsh-confer/core/runs'
 import type { Advisor } from '../config/advisor.ts'
 import type { ActiveRun } from '../discussion/active-run.ts'
-import { adviceIn, MessageWriter, noReply, type Reply } from '../discussion/message-writer.ts'
-import { ADVISOR_SYSTEM, advisorPrompt } from '../discussion/prompts.ts'
+import { adviceIn, type MessageWriter, type Reply } from '../discussion/message-writer.ts'
+import { advisorPrompt } from '../discussion/prompts.ts'
 import { splitToolMarkup } from '../discussion/tool-markup.ts'
 import type { Seat, ToolRow } from '../wire.ts'
+import { quotableIn, receiptsFor } from './receipts.ts'
 import { recoverCalls } from './recover-calls.ts'
+import { speak, type Speaker } from './speak.ts'
 import { ToolRounds } from './tool-rounds.ts'
 import { isInScope } from './tool-scope.ts'
 
-const REMOVED = failure('unavailable', {
-  en: 'This advisor is no longer in the settings.',
-  zh: '设置中已没有这位顾问。',
-})
-
 /** Adds one advisor's answer to the run, or the reason that there is none. */
 export async function askAdvisor(active: ActiveRun, seat: Seat, round: number): Promise<void> {
-  const writer = new MessageWriter({ kind: 'answer', round, advisorId: seat.id }, active.signal)
-  active.run.messages.push(writer.message)
-  writer.end(await answer(active, seat, writer))
+  const results: QuoteSource<string>[] = []
+  const heading = { kind: 'answer', round, advisorId: seat.id } as const
+  const message = await speak(active, heading, (speaker) => answer(active, seat, speaker, results))
+  const receipts = receiptsFor(message.text, quotableIn(active, message, results))
+  if (receipts.length > 0) message.receipts = receipts
   active.checkpoint()
 }
 
-async function answer(active: ActiveRun, seat: Seat, writer: MessageWriter): Promise<Reply> {
-  const advisor = active.config.advisors.find(({ id }) => id === seat.id)
-  if (!advisor) return noReply(REMOVED)
-  const routed = await active.router.route(advisor, writer.signal)
-  if (!routed.ok) return noReply(routed.failure)
-
+/** `results` gets the whole of what the advisor's tools return. */
+async function answer(active: ActiveRun, seat: Seat, speaker: Speaker, results: QuoteSource<string>[]): Promise<Reply> {
+  const { advisor, writer, call } = speaker
   const { round } = writer.message
-  const call = callFor(active, advisor, routed.value, writer)
-  const first = await firstReply(active, advisor, writer, { ...call, prompt: advisorPrompt(active, seat, round) })
+  const first = await firstReply(
+    active,
+    advisor,
+    writer,
+    { ...call, prompt: advisorPrompt(active, seat, round) },
+    results,
+  )
   // Words beside a call that could not be made, such as "Let me look", are no answer.
   const isUnfinished = first.ok && (adviceIn(first.text) === '' || splitToolMarkup(first.text).text !== first.text)
   if (!first.owesText && !isUnfinished) return first
@@ -54,6 +55,7 @@ async function firstReply(
   advisor: Advisor,
   writer: MessageWriter,
   call: ModelCall,
+  results: QuoteSource<string>[],
 ): Promise<Reply & { ms: number; owesText?: boolean; findings?: ToolRow[] }> {
   const scope = advisor.tools ?? config.discussion.advisorTools
   const allows = (tool: string) => isInScope(scope, tool)
@@ -61,7 +63,7 @@ async function firstReply(
   const hasTools = scope !== 'off' && toolNamesOf(agent).some((tool) => tool === CODE_TOOL || allows(tool))
   if (!hasTools) return callModel(runtime, call)
 
-  const rounds = new ToolRounds(writer, ({ name, input }) =>
+  const rounds = new ToolRounds(writer, results, ({ name, input }) =>
     runtime.log(
       `audit ${JSON.stringify({ consultation: run.consultationId, advisor: advisor.id, tool: name, input })}`,
     ),
@@ -81,19 +83,4 @@ async function firstReply(
   const couldNotStart = !child.ok && child.failure.cause === 'error' && child.cleanup === 'not-started'
   if (couldNotStart) runtime.warn(`Advisors answer without tools: ${child.failure.message}`)
   return { ...child, owesText: couldNotStart || rounds.spent, findings: rounds.findings }
-}
-
-function callFor({ agent, config, run }: ActiveRun, advisor: Advisor, route: Route, writer: MessageWriter) {
-  return {
-    purpose: 'advisor',
-    route,
-    chargeTo: chargeOf(agent.session, run),
-    system: advisor.systemPrompt?.trim() || ADVISOR_SYSTEM,
-    temperature: advisor.temperature,
-    maxTokens: advisor.maxTokens,
-    timeoutMs: advisor.timeoutMs ?? config.discussion.advisorTimeoutMs,
-    signal: writer.signal,
-    onChunk: writer.onChunk,
-    onRetry: writer.discardReply,
-  }
 }

@@ -1,3 +1,4 @@
+import type { QuoteSource } from '@dsh-confer/core/findings'
 import { textOf, toolResultOf, type Agent, type ToolExecutionResult } from '@dsh-confer/core/host'
 import { withDeadline } from '@dsh-confer/core/outcome'
 import { clip, maskSecrets } from '@dsh-confer/core/text'
@@ -20,10 +21,12 @@ export class ToolRounds {
   /** The advisor wanted to go on after its last round. */
   spent = false
   readonly #writer: MessageWriter
+  readonly #results: QuoteSource<string>[]
   readonly #audit: (row: ToolRow) => void
 
-  constructor(writer: MessageWriter, audit: (row: ToolRow) => void) {
+  constructor(writer: MessageWriter, results: QuoteSource<string>[], audit: (row: ToolRow) => void) {
     this.#writer = writer
+    this.#results = results
     this.#audit = audit
   }
 
@@ -54,6 +57,7 @@ export class ToolRounds {
     if (!row || !result) return
     const output = maskSecrets(result.text)
     Object.assign(row, { state: result.isError ? 'failed' : 'done', output: clip(output, OUTPUT_SHOWN) })
+    if (!result.isError) this.#results.push({ where: row.name, text: output })
     this.findings.push({ ...row, output: clip(output, OUTPUT_KEPT) })
   }
 }

@@ -1,22 +1,26 @@
-import { commandCard, defineClient, messageRow, settingsPage, toolCard } from '@dsh-confer/ui'
+import { commandCard, defineClient, messageRow, settingsPage, toolCard, withPageText } from '@dsh-confer/ui'
 import chat from './card/chat.css'
 import { ConsultationCard } from './card/entry.tsx'
 import { ConsultationLine, GroupMessage } from './card/line.tsx'
 import screen from './card/screen.css'
 import { RefreshCardsOnClose } from './look.ts'
 import { AdvisorEditor } from './settings/advisor-editor.tsx'
+import { AdvisorsEditor } from './settings/advisors-list.tsx'
 import { QuotaEditor, Samples, ToolScopeEditor } from './settings/extras.tsx'
+import { History } from './settings/history.tsx'
 import settings from './settings/settings.css'
-import { AdvisorsEditor } from './settings/starter.tsx'
+
+const Card = withPageText(ConsultationCard)
+const Line = withPageText(ConsultationLine)
 
 export const { inject, apply } = defineClient({
   id: 'dsh-advisor-group',
   base: 'advisor-group',
   css: screen + chat + settings,
   mounts: [
-    toolCard('ask_advisors', ConsultationCard, ConsultationLine),
-    commandCard('advisors', ConsultationCard, ConsultationLine),
-    messageRow('advisor-group', GroupMessage, ({ data }) => data !== undefined),
+    toolCard('ask_advisors', Card, Line),
+    commandCard('advisors', Card, Line),
+    messageRow('advisor-group', withPageText(GroupMessage), ({ data }) => data !== undefined),
     settingsPage({
       title: { en: 'Advisor group', zh: '顾问群' },
       place: 3,
@@ -32,7 +36,12 @@ export const { inject, apply } = defineClient({
         'quota.maxPerDay': QuotaEditor,
       },
       Before: RefreshCardsOnClose,
-      After: Samples,
+      After: () => (
+        <>
+          <History />
+          <Samples />
+        </>
+      ),
     }),
   ],
 })

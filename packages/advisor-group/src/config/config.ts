@@ -9,6 +9,7 @@ import { TriggerSchema, type Trigger } from './trigger.ts'
 export interface Config {
   enabled: boolean
   advisors: Advisor[]
+  remember: boolean
   discussion: Discussion
   trigger: Trigger
   quota: { enabled: boolean; maxPerDay: number }
@@ -43,6 +44,14 @@ export const Config = defineConfig<Config>(
       z.array(AdvisorSchema).default([]),
       ['Advisors', 'They speak in this order. Different models disagree more usefully than copies of one.'],
       ['顾问', '按此顺序发言。不同模型之间的分歧，比同一模型的多个副本更有价值。'],
+    ),
+    remember: labelled(
+      z.boolean().default(true),
+      [
+        'Remember consultations',
+        'A question that was asked before in the same workspace gets its earlier advice, at no cost.',
+      ],
+      ['记住咨询结果', '同一工作区里问过的问题，直接给出上次的建议，不再花费。'],
     ),
     discussion: labelled(DiscussionSchema, ['Discussion'], ['讨论']),
     trigger: labelled(TriggerSchema, ['When to consult'], ['何时咨询']),

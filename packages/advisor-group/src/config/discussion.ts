@@ -10,7 +10,9 @@ export interface Discussion {
   maxAdvisorsPerCall: number
   autoDeepen: boolean
   stopWhenAgreed: boolean
+  blindRanking: boolean
   advisorTools: ToolScope
+  maxAttachedChars: number
   driverModel?: { provider?: string; model?: string }
   advisorTimeoutMs: number
   driverTimeoutMs: number
@@ -30,8 +32,8 @@ export const DiscussionSchema: z = z.object({
   maxRounds: labelled(whole(1, 5).default(2), ['Rounds', 'From 1 to 5.'], ['轮数', '1 到 5。']),
   maxAdvisorsPerCall: labelled(
     whole(1, 10).default(3),
-    ['Advisors per consultation', 'Taken from the top of the list, unless the agent names others.'],
-    ['每次咨询的顾问数', '除非智能体指定，否则按列表顺序选取。'],
+    ['Advisors per consultation', 'Taken from the top of the list. The agent may name others, but no more.'],
+    ['每次咨询的顾问数', '按列表顺序选取。智能体可以指定其他顾问，但不能超过此数。'],
   ),
   autoDeepen: labelled(
     z.boolean().default(true),
@@ -43,10 +45,20 @@ export const DiscussionSchema: z = z.object({
     ['Stop when agreed', 'The driver may conclude instead of asking again.'],
     ['达成一致即结束', '主持模型可以直接总结，不再追问。'],
   ),
+  blindRanking: labelled(
+    z.boolean().default(false),
+    ['Blind ranking', 'In place of round 2, a panel of three or more ranks each other’s answers without names.'],
+    ['匿名互评', '并行方式且至少三位顾问时，用匿名互相排名代替第 2 轮。'],
+  ),
   advisorTools: labelled(
     toolScope().default('readonly'),
     ['Advisors’ tools', 'What an advisor reads with a tool goes to its provider.'],
     ['顾问可用的工具', '顾问用工具读到的内容会发送给它的提供方。'],
+  ),
+  maxAttachedChars: labelled(
+    whole(2000, 1_000_000).default(100_000),
+    ['Room for files (characters)', 'For the files and changes of one consultation. What does not fit is named.'],
+    ['文件容量（字符）', '单次咨询可附带的文件和改动总量。放不下的会列出名称。'],
   ),
   driverModel: labelled(
     driverModel.role('route'),

@@ -1,38 +1,27 @@
 import { randomUUID } from 'node:crypto'
 import type { Session } from '@dsh-confer/core/host'
-import { chargeOf, newRun } from '@dsh-confer/core/runs'
+import { chargeOf } from '@dsh-confer/core/runs'
 import { maskSecrets } from '@dsh-confer/core/text'
+import { fit } from '../attachments/fit.ts'
+import { recall, remembered } from '../memory/recall.ts'
 import type { Plugin } from '../plugin.ts'
-import type { Query } from '../screening/classify.ts'
 import { bypass, screen, type Screening } from '../screening/screen.ts'
 import { recordSample } from '../store/samples.ts'
-import type { AdvisorRun, Style } from '../wire.ts'
+import type { AdvisorRun } from '../wire.ts'
+import { continued } from './follow-up.ts'
+import { attachmentsFor, blankRun, refuseArguments, refuseUnseen, type Caller, type Request } from './request.ts'
 import { chooseSeats } from './seats.ts'
 import { skip, type Skip } from './skip.ts'
 
-export const LIMITS = { question: 16_000, followUp: 16_000, questionEn: 16_000, context: 60_000, sessionId: 500 }
-/** Follow-ups cost no quota, so something else has to bound them. */
-const ROUND_LIMIT = 20
+const REASON_BY_ACTION = {
+  consult: 'daily-limit-reached',
+  search: 'web-search-recommended',
+  decline: 'classifier-rejected',
+} as const satisfies Record<Screening['action'], string>
 
-export interface Request extends Partial<Query> {
-  context?: string
-  advisorIds?: string[]
-  style?: Style
-  sessionId?: string
-  followUp?: string
-}
-
-export interface Caller {
-  session: Session
-  callId: string
-  signal: AbortSignal
-  /** The human typed `/advisors`. */
-  byCommand?: boolean
-}
-
-/** The run that a request starts or resumes, or the reason for none. A new consultation takes from the quota. */
+/** The run that a request starts, resumes or finds in memory, or the reason for none. */
 export async function admit(plugin: Plugin, ask: Request, caller: Caller): Promise<AdvisorRun | Skip> {
-  const refusal = refuseArguments(ask) ?? refuseNow(plugin, caller.session)
+  const refusal = refuseArguments(ask) ?? refuseNow(plugin, caller.agent.session)
   if (refusal) return refusal
   return ask.sessionId?.trim() ? continued(plugin, ask, caller) : opened(plugin, ask, caller)
 }
@@ -43,85 +32,60 @@ function refuseNow({ settings, runtime }: Plugin, session: Session): Skip | unde
   return capped && skip('token-cap', capped.failure.message)
 }
 
-function refuseArguments(ask: Request): Skip | undefined {
-  const { confidence = 1 } = ask
-  if (!(confidence >= 0 && confidence <= 1)) return skip('invalid-confidence')
-  for (const [key, limit] of Object.entries(LIMITS)) {
-    const { length } = ask[key as keyof typeof LIMITS] ?? ''
-    if (length > limit) return skip('content-too-large', `${key} has ${length} characters, and may have ${limit}.`)
-  }
-  return undefined
-}
-
 async function opened(plugin: Plugin, ask: Request, caller: Caller): Promise<AdvisorRun | Skip> {
   const config = plugin.settings.get()
-  const seats = chooseSeats(config, ask.advisorIds)
-  if ('reason' in seats) return seats
+  const { session } = caller.agent
+  const seating = chooseSeats(config, ask.advisorIds)
+  if ('reason' in seating) return seating
   const question = maskSecrets(ask.question?.trim() ?? '')
   if (!question) return skip('missing-question')
 
-  const { confidence, questionEn } = ask
-  const run = blankRun(ask, caller)
-  const screening = caller.byCommand
-    ? bypass('command')
-    : await screen(plugin.runtime, { question, questionEn, confidence }, { ...caller, run, trigger: config.trigger })
-  caller.signal.throwIfAborted()
-  const escalated = screening.action === 'consult'
-  const launched = escalated && (await plugin.quota.take(config.quota))
-  if (config.trigger.requireClassifier) {
-    const { provider, reason } = screening
-    recordSample(plugin.runs.store, { question, provider, reason, escalated, launched, confidence })
-  }
-  if (!launched) return skip(REASON_BY_ACTION[screening.action])
-
-  plugin.runtime.ledger.score('consultation')
-  const { style, maxRounds, autoDeepen, stopWhenAgreed } = config.discussion
-  return {
-    ...run,
+  const { maxRounds, autoDeepen, stopWhenAgreed, blindRanking, maxAttachedChars } = config.discussion
+  const style = ask.style ?? config.discussion.style
+  const attachments = fit(await attachmentsFor(plugin, ask, caller), maxAttachedChars)
+  const run: AdvisorRun = {
+    ...blankRun(ask, caller),
+    ...seating,
     consultationId: randomUUID(),
+    chosen: { advisorIds: ask.advisorIds, style: ask.style },
+    workspace: session.header.cwd,
     question,
-    style: ask.style ?? style,
-    seats,
+    attachments,
+    style,
     firstRound: 1,
     lastRound: maxRounds,
     autoDeepen,
     stopWhenAgreed,
+    blindRanking: blindRanking && style === 'panel' && maxRounds > 1,
   }
+  const found = config.remember && !ask.fresh ? recall(plugin, run, session) : undefined
+  Object.assign(run, found && { earlierId: found.earlier.consultationId, precedent: found.precedent })
+  if (found?.isSame) return remembered(run, found.earlier)
+  return refuseUnseen(ask, attachments) ?? (await refuseToPay(plugin, run, ask, caller)) ?? run
 }
 
-const REASON_BY_ACTION = {
-  consult: 'daily-limit-reached',
-  search: 'web-search-recommended',
-  decline: 'classifier-rejected',
-} as const satisfies Record<Screening['action'], string>
-
-function continued(plugin: Plugin, ask: Request, caller: Caller): AdvisorRun | Skip {
-  const latest = plugin.runs.find({ consultationId: ask.sessionId?.trim() ?? '' }).at(-1)
-  if (!latest) return skip('session-not-found')
-  if (latest.state === 'running') return skip('session-running')
-
-  const question = maskSecrets(ask.followUp?.trim() ?? '')
-  if (!question) {
-    if (latest.state === 'done') return skip('missing-follow-up')
-    return { ...latest, calls: [...latest.calls, { id: caller.callId, at: Date.now() }] }
+/** Screens the question, and takes one from the quota if it passes. */
+async function refuseToPay(plugin: Plugin, run: AdvisorRun, ask: Request, caller: Caller): Promise<Skip | undefined> {
+  const { trigger, quota } = plugin.settings.get()
+  const { agent, signal, byCommand, byButton } = caller
+  const { confidence, questionEn } = ask
+  const { question } = run
+  const screening =
+    byCommand || byButton
+      ? bypass('command')
+      : await screen(
+          plugin.runtime,
+          { question, questionEn, confidence },
+          { session: agent.session, signal, run, trigger },
+        )
+  signal.throwIfAborted()
+  const escalated = screening.action === 'consult'
+  const launched = escalated && (await plugin.quota.take(quota))
+  if (trigger.requireClassifier) {
+    const { provider, reason } = screening
+    recordSample(plugin.runs.store, { question, provider, reason, escalated, launched, confidence })
   }
-  const round = Math.max(latest.firstRound, ...latest.messages.map((message) => message.round)) + 1
-  if (round > ROUND_LIMIT) return skip('max-rounds-reached', `A consultation has at most ${ROUND_LIMIT} rounds.`)
-  const seats = ask.advisorIds?.length ? chooseSeats(plugin.settings.get(), ask.advisorIds) : latest.seats
-  if ('reason' in seats) return seats
-  return {
-    ...blankRun(ask, caller),
-    consultationId: latest.consultationId,
-    question,
-    style: ask.style ?? latest.style,
-    seats,
-    firstRound: round,
-    lastRound: round,
-    autoDeepen: false,
-    stopWhenAgreed: false,
-  }
-}
-
-function blankRun({ context = '' }: Request, { session, callId }: Caller) {
-  return { ...newRun(session, callId), context: maskSecrets(context.trim()), messages: [] }
+  if (!launched) return skip(REASON_BY_ACTION[screening.action])
+  plugin.runtime.ledger.score('consultation')
+  return undefined
 }

@@ -1,9 +1,11 @@
 import type { Agent } from '@dsh-confer/core/host'
-import type { Ending } from '@dsh-confer/core/runs'
+import { chargeOf, type Ending } from '@dsh-confer/core/runs'
 import { askAdvisor } from '../advisor/ask-advisor.ts'
+import { askRanking } from '../advisor/ask-ranking.ts'
 import type { ActiveRun } from '../discussion/active-run.ts'
 import { deepen, synthesise } from '../discussion/driver.ts'
-import { keptOnResume, nextMove } from '../discussion/next-move.ts'
+import { hasSynthesis, keptOnResume, nextMove } from '../discussion/next-move.ts'
+import { readableRuns } from '../memory/privacy.ts'
 import type { Plugin } from '../plugin.ts'
 import type { AdvisorRun } from '../wire.ts'
 import { refreshSeats } from './seats.ts'
@@ -20,10 +22,14 @@ export async function startDiscussion(plugin: Plugin, saved: AdvisorRun, { agent
   const { runtime, router, runs, outbox } = plugin
   const { consultationId } = saved
   const config = plugin.settings.get()
-  const run = { ...saved, seats: refreshSeats(config, saved.seats), messages: keptOnResume(saved.messages) }
+  const run = hasSynthesis(saved.messages)
+    ? { ...saved }
+    : { ...saved, seats: refreshSeats(config, saved.seats), messages: keptOnResume(saved.messages) }
   if (!(await runs.claim(run, { consultationId }))) return undefined
 
-  const earlier = runs.find({ consultationId }).filter(({ id }) => id !== run.id)
+  const earlier = readableRuns(plugin, chargeOf(agent.session).sessionId, consultationId).filter(
+    ({ id }) => id !== run.id,
+  )
   const parts = { run, earlier, runtime, router, agent, config, checkpoint: () => runs.save(run) }
   const ended = runs.start(run, (stop) => discuss({ ...parts, signal: stop }, delivery), signal)
   if (delivery) void runtime.track(ended.then(() => outbox.send(run.sessionId)))
@@ -39,6 +45,7 @@ async function discuss(active: ActiveRun, delivery: Start['delivery']): Promise<
     if (move.kind === 'give-up') return { state: 'failed', failure: move.problem }
 
     if (move.kind === 'ask') await Promise.all(move.seats.map((seat) => askAdvisor(active, seat, move.round)))
+    else if (move.kind === 'rank') await Promise.all(move.seats.map((seat) => askRanking(active, seat, move.round)))
     else if (move.kind === 'deepen') await deepen(active, move.round)
     else await synthesise(active, move.round)
     active.checkpoint()

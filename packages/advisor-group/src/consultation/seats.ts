@@ -1,12 +1,15 @@
 import type { Config } from '../config/config.ts'
-import type { Seat } from '../wire.ts'
+import type { AdvisorRun, Seat } from '../wire.ts'
 import { skip, type Skip } from './skip.ts'
 
 const IDS_READ = 100
 const ID_LIMIT = 1000
 
-/** The advisors who take part, in the order of the settings. One can be named by its id or its name. */
-export function chooseSeats({ advisors, discussion }: Config, wanted: string[] = []): Seat[] | Skip {
+/** The advisors who take part, in the order of the settings. Those named, by id or name, are all seated or none is. */
+export function chooseSeats(
+  { advisors, discussion }: Config,
+  wanted: string[] = [],
+): Pick<AdvisorRun, 'seats' | 'unseated'> | Skip {
   if (advisors.length === 0) return skip('no-advisors')
   if (wanted.length > IDS_READ || wanted.some(({ length }) => length > ID_LIMIT)) {
     return skip('content-too-large', `advisorIds may have ${IDS_READ} entries of ${ID_LIMIT} characters.`)
@@ -18,10 +21,20 @@ export function chooseSeats({ advisors, discussion }: Config, wanted: string[] =
   }
   const matching = advisors.filter((advisor) => names.length === 0 || names.some((name) => goesBy(advisor, name)))
   const ready = matching.filter(({ model }) => model.trim())
-  if (ready.length === 0) {
-    return skip('advisor-model-missing', `No model is set for ${matching.map(({ name }) => name).join(', ')}.`)
+  const unready = matching.filter((advisor) => !ready.includes(advisor))
+  if (ready.length === 0 || (names.length > 0 && unready.length > 0)) {
+    return skip('advisor-model-missing', `No model is set for ${unready.map(({ name }) => name).join(', ')}.`)
   }
-  return ready.slice(0, discussion.maxAdvisorsPerCall).map(seatOf)
+  const limit = discussion.maxAdvisorsPerCall
+  if (names.length > 0 && ready.length > limit) {
+    return skip('too-many-advisors', `${ready.length} advisors are named, and the limit is ${limit}.`)
+  }
+  const seated = ready.slice(0, limit)
+  const others = matching.filter((advisor) => !seated.includes(advisor))
+  return {
+    seats: seated.map(seatOf),
+    unseated: others.map((advisor) => ({ name: advisor.name, why: ready.includes(advisor) ? 'limit' : 'no-model' })),
+  }
 }
 
 /** The same seats under today's names and models, since those are what a resume or a follow-up calls. */

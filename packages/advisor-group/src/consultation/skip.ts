@@ -11,7 +11,7 @@ const MESSAGES: Record<SkipReason, string> = {
   disabled: 'The advisor group is switched off. It can be switched on in Settings, under Advisor group.',
   'no-advisors':
     'There are no advisors yet. The user can open Settings, then Advisor group, and press "Create a starter panel", ' +
-    'or list advisors in the row dsh-advisor-group of a patch file.',
+    'send /advisors --starter, or list advisors in the row dsh-advisor-group of a patch file.',
   'advisor-model-missing': 'Choose a model in Settings, under Advisor group.',
   'missing-question': 'Give a question, or a sessionId with followUp.',
   'missing-follow-up': 'That consultation has finished. Give followUp to ask more.',
@@ -21,6 +21,9 @@ const MESSAGES: Record<SkipReason, string> = {
   'web-search-recommended': 'This is about current facts. Search the web instead.',
   'classifier-rejected': 'This looks routine, so answer it yourself. The user can insist by writing @advisors.',
   'no-matching-advisors': 'Leave advisorIds out, or use those ids.',
+  'too-many-advisors': 'Name fewer, or ask the user to raise "Advisors per consultation" in Settings.',
+  'nothing-to-send': 'Correct that, or ask without files and changes.',
+  'nothing-to-follow': 'This session has no consultation to follow up.',
   'daily-limit-reached': 'Today’s consultations are used up. The count resets at 00:00 UTC. Follow-ups still work.',
   'content-too-large': 'Shorten it and ask again.',
   'token-cap': 'Go on without the advisors.',

@@ -5,6 +5,7 @@ import { chargeOf } from '@dsh-confer/core/runs'
 import type { ActiveRun } from './active-run.ts'
 import { conclusionIn } from './agreement.ts'
 import { MessageWriter, noReply } from './message-writer.ts'
+import { mayConclude } from './next-move.ts'
 import { deepenPrompt, DRIVER_SYSTEM, synthesisPrompt } from './prompts.ts'
 
 const NO_MODEL = failure('unavailable', {
@@ -21,11 +22,11 @@ export async function deepen(active: ActiveRun, round: number): Promise<void> {
   const { message } = writer
   if (!run.stopWhenAgreed || message.state === 'stopped') return
   const text = conclusionIn(message.text)
-  if (text !== undefined) {
+  if (text !== undefined && mayConclude(run)) {
     Object.assign(run, { lastRound: round - 1, agreedEarly: true })
     if (text) Object.assign(message, { kind: 'synthesis', round: round - 1, text })
     else run.messages.pop()
-  } else if (!run.autoDeepen && message.state === 'done') {
+  } else if ((!run.autoDeepen || text !== undefined) && message.state === 'done') {
     message.text = run.question
   }
 }

@@ -35,7 +35,7 @@ export class MessageWriter {
   /** The thinking of the replies before this one. */
   #earlier = ''
 
-  constructor(heading: Pick<Message, 'kind' | 'round' | 'advisorId'>, signal: AbortSignal) {
+  constructor(heading: Pick<Message, 'kind' | 'round' | 'advisorId' | 'shown'>, signal: AbortSignal) {
     this.message = { ...heading, at: Date.now(), state: 'streaming', text: '', reasoning: '', tools: [], tokens: 0 }
     this.signal = AbortSignal.any([signal, this.#tooLong.signal])
   }

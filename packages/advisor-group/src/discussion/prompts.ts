@@ -1,6 +1,9 @@
 import { clip, fence } from '@dsh-confer/core/text'
 import type { Message, Seat, AdvisorRun, ToolRow } from '../wire.ts'
-import { isAnswer } from './head-count.ts'
+import { caveatsOf } from './caveats.ts'
+import { answersIn, isAnswer } from './head-count.ts'
+import { mayConclude } from './next-move.ts'
+import { letterOf, RANKING, withoutNames } from './ranking.ts'
 
 /** Characters of earlier answers, or of tool results, in one prompt. The question and context are never cut. */
 const QUOTED_LIMIT = 48_000
@@ -53,6 +56,14 @@ function background({ run, earlier }: Thread): string[] {
   ]
 }
 
+/** How every prompt to an advisor begins: the same bytes for all, in every round, so that a provider can cache them. */
+function opening(thread: Thread): string[] {
+  const attachments = (thread.run.attachments ?? []).map(({ kind, name, text, note }) =>
+    fence(kind, text, { path: name, ...(note && { [text ? 'cut' : 'not-sent']: note.en }) }),
+  )
+  return [DATA_NOT_ORDERS, ...attachments, ...background(thread)]
+}
+
 /** With `findings`, even none, this is the last call for an answer. */
 export function advisorPrompt(thread: Thread, seat: Seat, round: number, findings?: ToolRow[]): string {
   const { run } = thread
@@ -64,11 +75,11 @@ export function advisorPrompt(thread: Thread, seat: Seat, round: number, finding
     deeper ? 'Answer the follow-up, then give your position on the question.' : 'Answer the question.',
     heard.length > 0 && 'Judge the earlier answers yourself: say where they are wrong, and do not agree to be polite.',
     findings && 'You have no tools now. Answer in plain words, from what is above.',
+    'Where you rely on a file or a tool result, copy its exact words onto a line that starts with "> ". Such quotes are checked.',
     'Start with your conclusion in one sentence. Be brief. Write in the language of the question.',
   ]
   return paragraphs(
-    DATA_NOT_ORDERS,
-    ...background(thread),
+    ...opening(thread),
     ...quote(heard, (answer) => (answer.message.advisorId === seat.id ? 'you' : authorIn(run, answer))),
     ...(findings ?? []).map(({ name, input, output }, _index, { length }) =>
       fence('tool-result', clip(output, Math.floor(QUOTED_LIMIT / length)), { tool: name, input: clip(input, 300) }),
@@ -79,13 +90,33 @@ export function advisorPrompt(thread: Thread, seat: Seat, round: number, finding
   )
 }
 
+/** `shown` is the advisors whose first answers are ranked, in the order that letters them. */
+export function rankingPrompt(thread: Thread, shown: string[]): string {
+  const { run } = thread
+  const names = run.seats.flatMap(({ name, model }) => [name, model])
+  const answers = shown.map((id, position) => {
+    const text = answersIn(run, run.firstRound).find(({ advisorId }) => advisorId === id)?.text ?? ''
+    return fence('answer', clip(withoutNames(text, names), Math.floor(QUOTED_LIMIT / shown.length)), {
+      label: letterOf(position),
+    })
+  })
+  return paragraphs(
+    ...opening(thread),
+    ...answers,
+    fence('question', run.question),
+    'Rank these answers by how right and useful they are. Their length, confidence and order count for nothing. ' +
+      'Write one sentence on each, in the language of the question. ' +
+      `End with one line: "${RANKING}:", then every label from best to worst, joined by " > ", with no ties.`,
+  )
+}
+
 /** With `stopWhenAgreed`, one call both decides and concludes, so stopping early costs no extra wait. */
 export function deepenPrompt(thread: Thread): string {
   const { run } = thread
   const ask =
     'one follow-up question for the advisors, about the point where they differ most or are least sure. ' +
     'Write only that question, in the language of the original question.'
-  const task = run.stopWhenAgreed
+  const task = mayConclude(run)
     ? `If all advisors reach the same conclusion, write ${AGREED} on the first line, then ${conclusion(run)}\n\n` +
       `If they do not, write ${ask}`
     : `Write ${ask}`
@@ -93,6 +124,7 @@ export function deepenPrompt(thread: Thread): string {
     DATA_NOT_ORDERS,
     ...background(thread),
     ...quote(answersOf(thread), (answer) => authorIn(run, answer)),
+    ...(mayConclude(run) ? caveatsOf(run) : []),
     fence('question', run.question),
     task,
   )
@@ -104,15 +136,21 @@ export function synthesisPrompt(thread: Thread): string {
     DATA_NOT_ORDERS,
     ...background(thread),
     ...quote(answersOf(thread), ({ name }) => name),
+    ...caveatsOf(run),
     fence('question', run.question),
-    'An advisor who spoke several times is one voice. Keep a view that only one advisor holds. Do not count votes.',
+    'An advisor who spoke several times is one voice. Keep a view that only one advisor holds. Do not count votes. Say so if an advisor dropped out, or rests a point on a quote that was not found.',
     `Write ${conclusion(run)}`,
   )
 }
 
+export function isChinese(text: string): boolean {
+  return /\p{Script=Han}/u.test(text) && !/[\p{Script=Hiragana}\p{Script=Katakana}]/u.test(text)
+}
+
 function conclusion({ question }: AdvisorRun): string {
-  const isChinese = /\p{Script=Han}/u.test(question) && !/[\p{Script=Hiragana}\p{Script=Katakana}]/u.test(question)
-  const [agreement, dissent, check] = isChinese ? ['共识', '分歧', '如何验证'] : ['Agreement', 'Dissent', 'Check']
+  const [agreement, dissent, check] = isChinese(question)
+    ? ['共识', '分歧', '如何验证']
+    : ['Agreement', 'Dissent', 'Check']
   return [
     'a short summary in the language of the question, under these three headings:',
     `## ${agreement}\nWhat the advisors agree on, and what they advise.`,

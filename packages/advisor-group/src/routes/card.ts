@@ -4,6 +4,7 @@ import { runsOfCard } from '@dsh-confer/core/runs'
 import { CardQuery, Id } from '@dsh-confer/core/web'
 import type { LiveUpdate } from '@dsh-confer/core/wire'
 import * as v from 'valibot'
+import { standingsOf } from '../discussion/caveats.ts'
 import { countDissenters } from '../discussion/dissent.ts'
 import { headCountOf } from '../discussion/head-count.ts'
 import type { Plugin } from '../plugin.ts'
@@ -25,21 +26,25 @@ export async function pollCard(plugin: Plugin, card: v.InferOutput<typeof Consul
 }
 
 export function viewOf({ settings, runs, outbox }: Plugin, found: AdvisorRun | undefined): CardView {
-  const { theme, showTimestamps, autoExpand } = settings.get().ui
-  const look = { theme, showTimestamps, autoExpand }
-  if (!found) return { look, messages: [] }
-  const { messages: stored, calls: _calls, lastAt: _lastAt, ...facts } = found
+  const { ui, advisors } = settings.get()
+  const { theme, showTimestamps, autoExpand } = ui
+  const setup = { look: { theme, showTimestamps, autoExpand }, hasAdvisors: advisors.length > 0 }
+  if (!found) return { ...setup, messages: [] }
+  const { messages: stored, attachments = [], calls: _calls, lastAt: _lastAt, ...facts } = found
   const messages = stored.map((message) => ({ ...message, problem: withChinese(message.problem) }))
   const { state, consultationId, delivery } = found
+  const isUnsent = delivery ? outbox.isUndelivered(found) : found.byCommand && found.remembered
   const run: RunView = {
     ...facts,
+    attachments: attachments.map(({ text, ...file }) => ({ ...file, sent: text !== '' })),
+    standings: standingsOf(found),
     failure: withChinese(found.failure),
     headCount: headCountOf({ seats: found.seats, messages }),
     dissenters: countDissenters(found),
     followedUp: state !== 'running' && runs.find({ consultationId }, { limit: 1 })[0]?.id !== found.id,
-    handedOver: state !== 'done' || outbox.isUndelivered(found) ? undefined : delivery ? 'message' : 'result',
+    handedOver: state !== 'done' || isUnsent ? undefined : delivery ? 'message' : 'result',
   }
-  return { look, messages, run }
+  return { ...setup, messages, run }
 }
 
 /** Earlier versions stored problems in English alone. */

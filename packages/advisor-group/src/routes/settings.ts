@@ -48,7 +48,9 @@ function formView({ settings }: Plugin): SettingsView {
   const view = settings.view()
   const keyed = settings.get().advisors.flatMap((advisor, index) => {
     const hasKey = redactEntry(advisor).apiKeyMetaByProvider[advisor.provider]?.configured
-    return hasKey ? [`advisors.${index}.apiKey`] : []
+    // A key that was saved for another address is of no use, but can still be cleared.
+    const key = hasKey ? 'apiKey' : advisor.apiKeyRefs?.[advisor.provider] && 'apiKeyRefs'
+    return key ? [`advisors.${index}.${key}`] : []
   })
   return { ...view, secrets: [...view.secrets, ...keyed] }
 }

@@ -1,13 +1,11 @@
-import { listHostModels } from '@dsh-confer/core/host'
 import { explain, type Outcome } from '@dsh-confer/core/outcome'
-import { NO_INPUT, RouteError, valueOrRefuse } from '@dsh-confer/core/web'
+import { NO_INPUT, refuseSettings, RouteError, valueOrRefuse } from '@dsh-confer/core/web'
 import { isDirectProvider, listModels, PRESETS, Probe, testConnection } from '@dsh-confer/providers'
 import * as v from 'valibot'
-import { starterPanel } from '../config/starter-panel.ts'
+import { createStarterPanel } from '../consultation/starter.ts'
 import type { Plugin } from '../plugin.ts'
 import { readSamples } from '../store/samples.ts'
 import type { ProvidersView } from '../wire.ts'
-import { saveSettings } from './settings.ts'
 
 /** What the settings page needs beside the form. */
 export function serveSetup(plugin: Plugin): void {
@@ -22,16 +20,9 @@ export function serveSetup(plugin: Plugin): void {
   routes.get('shadow', NO_INPUT, () => valueOrRefuse(readSamples(plugin.runs.store)))
 
   routes.post('starter-panel', v.object({ language: v.optional(v.picklist(['en', 'zh']), 'en') }), async (body) => {
-    const advisors = starterPanel(await listHostModels(runtime.ctx), body.language)
-    if (advisors.length === 0)
-      throw new RouteError(409, {
-        en: 'The host lists no models. Add one under Models first.',
-        zh: '宿主中还没有模型，请先在“模型”中添加。',
-      })
-    if (settings.get().advisors.length > 0)
-      throw new RouteError(409, { en: 'There are advisors already.', zh: '已经有顾问了。' })
-    await saveSettings(plugin, [{ path: ['advisors'], value: advisors }])
-    return { count: advisors.length }
+    const created = await createStarterPanel(plugin, body.language).catch(refuseSettings)
+    if (!created.ok) throw new RouteError(409, explain(created.failure))
+    return { count: created.value.length }
   })
 }
 
@@ -43,7 +34,10 @@ function probed<T>(outcome: Outcome<T>): T {
 
 function providersView({ runtime }: Plugin): ProvidersView {
   const routes = runtime.ctx.llm.listProviders().filter(({ id }) => !isDirectProvider(id))
+  let custom = 'custom'
+  while (routes.some(({ id }) => id === custom)) custom += '-endpoint'
   return {
+    custom,
     providers: routes.map(({ id, name }) => ({ id, name })),
     presets: PRESETS.map(({ id, name, protocol, baseURL, apiKeyEnv }) => ({ id, name, protocol, baseURL, apiKeyEnv })),
   }

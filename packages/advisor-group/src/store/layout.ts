@@ -23,6 +23,8 @@ export const LAYOUT: RunLayout<AdvisorRun> = {
      FROM sittings;
      DROP TABLE sittings;
      CREATE INDEX runs_by_consultation ON runs (body ->> 'consultationId');`,
+    `CREATE INDEX runs_by_workspace ON runs (body ->> 'workspace', startedAt, body ->> 'question', id);
+     CREATE INDEX runs_by_precedent ON runs (body ->> 'earlierId');`,
   ],
   // Whole consultations, so that a follow-up never finds half of one.
   retention: { days: DAYS_KEPT, count: 2000, keptWith: 'consultationId' },

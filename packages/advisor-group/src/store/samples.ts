@@ -6,13 +6,20 @@ import type { ShadowSample, ShadowView } from '../wire.ts'
 const SAMPLES_KEPT = 500
 const QUESTION_KEPT = 200
 
+const startOf = (question: string) => question.slice(0, QUESTION_KEPT).toWellFormed()
+
 /** Notes one decision of the classifier, for tuning its thresholds. Nothing reads it back to decide anything. */
 export function recordSample(store: Store, sample: Omit<ShadowSample, 'at'>): void {
-  const body = JSON.stringify({ ...sample, question: sample.question.slice(0, QUESTION_KEPT).toWellFormed() })
+  const body = JSON.stringify({ ...sample, question: startOf(sample.question) })
   store.queue((database) => {
     const { lastInsertRowid } = database.prepare('INSERT INTO samples (at, body) VALUES (?, ?)').run(Date.now(), body)
     database.prepare('DELETE FROM samples WHERE id <= ?').run(Number(lastInsertRowid) - SAMPLES_KEPT)
   })
+}
+
+export function forgetSamples(store: Store, question: string): void {
+  const remove = "DELETE FROM samples WHERE body ->> 'question' = ?"
+  store.queue((database) => database.prepare(remove).run(startOf(question)))
 }
 
 export function readSamples(store: Store): Outcome<ShadowView> {

@@ -1,8 +1,9 @@
 import { defineTool, shape, type ToolDefinition } from '@dsh-confer/core/host'
-import { admit, LIMITS } from '../consultation/admit.ts'
+import { admit } from '../consultation/admit.ts'
 import { startDiscussion } from '../consultation/discuss.ts'
+import { LIMITS } from '../consultation/request.ts'
 import { skip, type Skip } from '../consultation/skip.ts'
-import { reportOf } from '../discussion/report.ts'
+import { idToContinue, reportOf } from '../discussion/report.ts'
 import type { Plugin } from '../plugin.ts'
 
 export const ASK_ADVISORS = 'ask_advisors'
@@ -24,6 +25,13 @@ export function askAdvisorsTool(plugin: Plugin): ToolDefinition {
         description: `The whole question, in the user's language. At most ${LIMITS.question} characters.`,
       },
       context: { type: 'string', description: `Facts that they need. At most ${LIMITS.context} characters.` },
+      files: {
+        type: 'array',
+        items: { type: 'string' },
+        description: 'To send them, in place of pasting: path or path:10-40.',
+      },
+      changes: { type: 'boolean', description: 'Send them the uncommitted diff.' },
+      fresh: { type: 'boolean', description: 'Ask even if an answer is remembered.' },
       confidence: { type: 'number', description: 'How sure you are of your own answer, from 0 to 1.' },
       advisorIds: { type: 'array', items: { type: 'string' }, description: 'Only if the user names advisors.' },
       style: {
@@ -39,6 +47,7 @@ export function askAdvisorsTool(plugin: Plugin): ToolDefinition {
       schema: object({
         sessionId: { ...text, required: true },
         advice: { ...text, required: true },
+        remembered: flag,
         skipped: flag,
         reason: text,
       }),
@@ -49,10 +58,11 @@ export function askAdvisorsTool(plugin: Plugin): ToolDefinition {
     },
     async execute(args, { agent, callId, signal }) {
       if (!agent) throw new Error(`${ASK_ADVISORS} needs an agent to advise.`)
-      const admitted = await admit(plugin, args, { session: agent.session, callId, signal })
+      const admitted = await admit(plugin, args, { agent, callId, signal })
       if ('reason' in admitted) return skipped(admitted)
       const run = await (await startDiscussion(plugin, admitted, { agent, signal }))?.ended
-      return run ? { sessionId: run.consultationId, advice: reportOf(run) } : skipped(skip('session-running'))
+      if (!run) return skipped(skip('session-running'))
+      return { sessionId: idToContinue(run), advice: reportOf(run), ...(run.remembered && { remembered: true }) }
     },
   })
 }

@@ -1,41 +1,79 @@
-import { eventsOf, isHeadless, showSession, type CommandDefinition } from '@dsh-confer/core/host'
-import { clip } from '@dsh-confer/core/text'
+import {
+  eventsOf,
+  isHeadless,
+  nameIfUntitled,
+  showSession,
+  type CommandDefinition,
+  type CommandResult,
+} from '@dsh-confer/core/host'
+import { clip, maskSecrets } from '@dsh-confer/core/text'
 import { stepsNewestFirst, type Step } from '@dsh-confer/core/turn'
 import { admit } from '../consultation/admit.ts'
 import { startDiscussion } from '../consultation/discuss.ts'
-import { reportOf } from '../discussion/report.ts'
+import type { Caller } from '../consultation/request.ts'
+import { skip, type Skip } from '../consultation/skip.ts'
+import { createStarterPanel } from '../consultation/starter.ts'
+import { isChinese } from '../discussion/prompts.ts'
+import { idToContinue, reportOf } from '../discussion/report.ts'
 import type { Plugin } from '../plugin.ts'
+import { parseCommandLine } from './command-line.ts'
 
 const RECENT_TURNS = 2
 const STEPS_READ = 100
 const MESSAGE_LIMIT = 3000
 
-/** `/advisors <question>` consults at once. It returns while the advisors talk, and the Primary then gets the report. */
 export function advisorsCommand(plugin: Plugin): CommandDefinition {
   return {
     name: 'advisors',
     description: 'Ask the advisor group a question',
-    input: { hint: '<question>' },
-    async handler({ agent, commandId, rawInput: question, signal }) {
-      if (!question.trim()) return { kind: 'error', text: 'Write a question after /advisors.' }
-      const { session } = agent
-      const context = recentConversation(stepsNewestFirst(eventsOf(session)))
-      const admitted = await admit(
-        plugin,
-        { question, context },
-        { session, callId: commandId, signal, byCommand: true },
-      )
-      if ('reason' in admitted)
-        return { kind: 'error', text: `Not consulted (${admitted.reason}). ${admitted.message}` }
-      if (isHeadless(plugin.runtime.ctx)) {
-        const run = await (await startDiscussion(plugin, admitted, { agent, signal }))?.ended
-        return { kind: run?.state === 'done' ? 'success' : 'error', text: reportOf(run ?? admitted) }
-      }
-      showSession(plugin.runtime.name, agent)
-      await startDiscussion(plugin, admitted, { agent, delivery: 'due' })
-      return { kind: 'success', text: `Asked ${admitted.seats.map(({ name }) => name).join(', ')}.` }
+    input: { hint: '[--changes] [--fresh] [--follow-up] <question, with @files>' },
+    async handler({ agent, commandId, rawInput, signal }) {
+      if (!isHeadless(plugin.runtime.ctx)) showSession(plugin.runtime.name, agent)
+      const result = await runCommandLine(plugin, rawInput, { agent, callId: commandId, signal })
+      return 'reason' in result
+        ? { kind: 'error', text: `Not consulted (${result.reason}). ${result.message}` }
+        : result
     },
   }
+}
+
+/** Consults at once. It returns while the advisors talk, and the Primary then gets the report. */
+export async function runCommandLine(plugin: Plugin, line: string, caller: Caller): Promise<CommandResult | Skip> {
+  const { agent } = caller
+  const { options, question } = parseCommandLine(line)
+  nameIfUntitled(plugin.runtime.ctx, agent.session, maskSecrets(question))
+  if (options.has('starter') && (!question || plugin.settings.get().advisors.length === 0)) {
+    const created = await createStarterPanel(plugin, isChinese(question) ? 'zh' : 'en')
+    if (!created.ok) return { kind: 'error', text: created.failure.message }
+    const panel = created.value.map(({ name, provider, model }) => `${name} (${provider}/${model})`)
+    if (!question) return { kind: 'success', text: `The advisors are now ${panel.join(', ')}.` }
+  }
+  if (!question) return { kind: 'error', text: 'Write a question after /advisors.' }
+
+  const [last] = plugin.runs.find({ sessionId: agent.id }, { limit: 1 })
+  if (options.has('follow-up') && !last) return skip('nothing-to-follow')
+  const ask =
+    options.has('follow-up') && last
+      ? { followUp: question, sessionId: idToContinue(last) }
+      : {
+          question,
+          context: recentConversation(stepsNewestFirst(eventsOf(agent.session))),
+          fresh: options.has('fresh'),
+        }
+  const run = await admit(plugin, { ...ask, changes: options.has('changes') }, { ...caller, byCommand: true })
+  if ('reason' in run) return run
+
+  // Headless prints the report. A remembered one costs no call at all, so it goes to the Primary only if the user sends it.
+  const waits = run.remembered || isHeadless(plugin.runtime.ctx)
+  const started = await startDiscussion(
+    plugin,
+    run,
+    waits ? { agent, signal: caller.signal } : { agent, delivery: 'due' },
+  )
+  if (!started) return skip('session-running')
+  if (!waits) return { kind: 'success', text: `Asked ${run.seats.map(({ name }) => name).join(', ')}.` }
+  const ended = await started.ended
+  return { kind: ended.state === 'done' ? 'success' : 'error', text: reportOf(ended) }
 }
 
 /** No model writes a context for a command, and "is that right?" means nothing without one. */

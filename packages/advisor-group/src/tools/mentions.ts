@@ -20,6 +20,8 @@ const Fumbled = v.object({
     'missing-follow-up',
     'session-not-found',
     'no-matching-advisors',
+    'too-many-advisors',
+    'nothing-to-send',
     'content-too-large',
   ]),
 })
@@ -80,7 +82,9 @@ async function consultByCommand(
   const stop = () => void runs.stop(run.id)
   if (signal.aborted) stop()
   signal.addEventListener('abort', stop)
-  await runs.whenEnded(run.id)
+  const ended = (await runs.whenEnded(run.id)) ?? run
+  // The user asked within a Turn, so its agent is owed even a remembered answer.
+  if (ended.remembered) runs.save({ ...ended, delivery: 'due' })
   signal.removeEventListener('abort', stop)
   await outbox.send(agent.id)
 }

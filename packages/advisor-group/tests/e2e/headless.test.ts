@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { useHost } from '@dsh-confer/testkit/e2e'
 import { expect, test } from 'vitest'
@@ -15,7 +17,9 @@ const example = (name) =>
 const report = () => host.model.requests.at(-1).toolResults[0].text
 const advisorRequests = () => host.model.requests.filter((request) => speakerOf(request) === 'advisor')
 
+/** With nothing remembered from the tests before. */
 function runWith(patch, replies) {
+  rmSync(join(host.home, 'storages/confer'), { recursive: true, force: true })
   host.patch = [patch]
   host.model.use(script(replies))
   return host.headless('@advisors may I run the migration?')

@@ -10,7 +10,7 @@ const EARLIER_TYPES = ['start', 'message', 'delta', 'end', 'resume'].map((name) 
 
 const host = useHost({
   plugins: ['advisor-group'],
-  patch: [{ id: ROW, config: { advisors: ADVISORS, discussion: { maxRounds: 1 } } }],
+  patch: [{ id: ROW, config: { advisors: ADVISORS, remember: false, discussion: { maxRounds: 1 } } }],
 })
 const inBrowser = useBrowser(host)
 

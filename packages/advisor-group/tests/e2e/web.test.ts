@@ -18,7 +18,7 @@ const pressIn = (scope, name) => scope.getByRole('button', { name, exact: true }
 
 async function configure(config) {
   await host.rpc.resetSettings(ROW)
-  await host.rpc.updateSettings(ROW, config)
+  await host.rpc.updateSettings(ROW, { remember: false, ...config })
 }
 
 async function enter(input, text) {
@@ -47,13 +47,14 @@ function filesHolding(text) {
 test(
   'with no advisors, one click in the card makes a panel that works, and settings show the quota',
   inBrowser(async (app) => {
+    await configure({})
     host.model.use(script())
     const sessionId = await app.open()
     await host.rpc.prompt(sessionId, ASK)
     await app.see('There are no advisors yet.')
 
     await pressIn(app.page, 'Create a starter panel')
-    await app.see('The starter panel is ready.')
+    await app.see('The advisors are ready.')
     await host.rpc.prompt(sessionId, ASK)
 
     await app.openRun('3 of 3 advisors')
@@ -82,6 +83,7 @@ test(
     await expect
       .poll(async () => (await saved()).advisors.map(({ id }) => id))
       .toEqual(['skeptic', 'analyst', 'pragmatist'])
+    host.model.use(() => 'OK')
     await pressIn(page, 'Skeptic')
     await pressIn(page, 'Test connection')
     await app.see('Connected. The model answered.')
@@ -147,7 +149,9 @@ test(
     await buttonOf(app, 'Copy as Markdown').click()
     await buttonOf(app, 'Copied').waitFor()
     const copied = (await app.page.evaluate(() => navigator.clipboard.readText())).replaceAll('\r\n', '\n')
-    expect(copied).toContain(`${QUESTION}\n\n2 of 2 advisors answered\n\n## Round 1\n\n### Ada\n\n${table}`)
+    expect(copied).toContain(
+      `${QUESTION}\n\n2 of 2 advisors answered\n\n## Context\n\nTwo replicas.\n\n## Round 1\n\n### Ada\n\n${table}`,
+    )
     expect(copied).toMatch(/## Round 2\n\n### Driver[^]+## Synthesis[^]+Ben fears replica lag\.$/)
     expect(copied).not.toContain('I wonder')
 

@@ -1,3 +1,5 @@
+/** Text in both languages. An entry point of its own, because client code takes the types of a served dictionary. */
+
 /** The names in a text's `{placeholders}`. */
 export type Placeholder<Text> = Text extends `${string}{${infer Name}}${infer Rest}` ? Name | Placeholder<Rest> : never
 

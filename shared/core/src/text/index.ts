@@ -1,6 +1,5 @@
 export { heldKeys } from '../host/registry.ts'
 export { clip } from './clip.ts'
-export { defineDictionary } from './dictionary.ts'
 export { fence } from './fence.ts'
 export { firstLine } from './first-line.ts'
 export { maskSecrets } from './secrets/mask-secrets.ts'

@@ -4,7 +4,7 @@ import { useLanguage } from '../environment.ts'
 import { isRecord } from '../record.ts'
 import { EditorsContext, useSettings, type EditorProps } from './context.tsx'
 import { Control } from './control.tsx'
-import { List } from './list.tsx'
+import { List, type ListProps } from './list.tsx'
 import { ModelPicker } from './model-picker.tsx'
 import { SettingRow } from './row.tsx'
 import { dotted, isSecret, problemWith, type Path } from './values.ts'
@@ -31,10 +31,12 @@ function Edited({ field, path }: EditorProps) {
 }
 
 /** The standard editor of a field. A plugin's own editor may draw it too. */
-export function Setting({ field, path }: EditorProps) {
+export function Setting({ field, path, badge }: EditorProps & Pick<ListProps, 'badge'>) {
   if (field.kind === 'list') {
     if (typeof path.at(-1) === 'number') return <Fields fields={field.fields} path={path} />
-    return <List field={field} path={path} drawItem={(itemPath) => <Edited field={field} path={itemPath} />} />
+    return (
+      <List field={field} path={path} badge={badge} drawItem={(itemPath) => <Edited field={field} path={itemPath} />} />
+    )
   }
   if (field.kind === 'group') {
     return field.role === 'route' ? <Route field={field} path={path} /> : <Group field={field} path={path} />

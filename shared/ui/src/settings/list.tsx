@@ -12,8 +12,15 @@ import { dotted, valueAt, type Path } from './values.ts'
 
 type ListField = Extract<Field, { kind: 'list' }>
 
-/** One item is open at a time. `drawItem` gives its fields. */
-export function List({ field, path, drawItem }: EditorProps<ListField> & { drawItem(path: Path): ComponentChildren }) {
+export interface ListProps extends EditorProps<ListField> {
+  /** An item's fields. */
+  drawItem(path: Path): ComponentChildren
+  /** Shown beside an item's name. */
+  badge?(item: object): ComponentChildren
+}
+
+/** One item is open at a time. */
+export function List({ field, path, drawItem, badge }: ListProps) {
   const t = useText()
   const language = useLanguage()
   const settings = useSettings()
@@ -73,6 +80,7 @@ export function List({ field, path, drawItem }: EditorProps<ListField> & { drawI
                 {title.name}
               </button>
               {typeof model === 'string' && model !== title.name && <span class="cf-hint">{model}</span>}
+              {badge?.(item)}
               <fieldset role="none" disabled={locked}>
                 <Button
                   variant="ghost"

@@ -10,7 +10,7 @@ export const PageTextContext = createContext<PageText | undefined>(undefined)
 function useServed<Served extends Dictionary>(part: keyof PageText): Translate<Served['en']> {
   const dictionary = useContext(PageTextContext)?.[part]
   const language = useLanguage()
-  if (!dictionary) throw new Error('Served text works only inside a settings page.')
+  if (!dictionary) throw new Error('Served text works only inside a settings page or withPageText.')
   return translator(dictionary[language] as Served['en'])
 }
 

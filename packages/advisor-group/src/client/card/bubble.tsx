@@ -1,7 +1,9 @@
 import { Disclosure, formatTokens, Markdown } from '@dsh-confer/ui'
 import type { Message, Seat, RunView, ToolRow } from '../../wire.ts'
-import { headCountText, speakerOf } from './markdown-copy.ts'
-import { useProblem, useText } from './text.ts'
+import { useFacts } from './facts.ts'
+import { troubleOf } from './markdown-copy.ts'
+import { PostButton } from './post-button.tsx'
+import { useText } from './text.ts'
 
 const TOOL_STATES = { running: 'toolRunning', done: 'toolDone', failed: 'toolFailed' } as const
 /** Degrees from the screen's own hue, so that neighbours differ and the screen stays one colour. */
@@ -30,9 +32,9 @@ interface BubbleProps {
 }
 
 export function Bubble({ message, run, showTimestamp }: BubbleProps) {
-  const t = useText()
-  const describe = useProblem()
-  const { kind, state, text, reasoning, tools, tokens, problem } = message
+  const facts = useFacts()
+  const { t } = facts
+  const { kind, state, text, reasoning, tools, tokens, problem, receipts } = message
   const position = run.seats.findIndex(({ id }) => id === message.advisorId)
   const seat = run.seats[position]
   return (
@@ -40,13 +42,24 @@ export function Bubble({ message, run, showTimestamp }: BubbleProps) {
       {seat && <Avatar seat={seat} position={position} />}
       <div class="ag-speech">
         <header class="ag-byline">
-          <b>{speakerOf(message, run, t)}</b>
+          <b>{facts.speaker(message, run)}</b>
           {seat && <span class="ag-model">{seat.model}</span>}
           {showTimestamp && <Timestamp at={message.at} />}
           {tokens > 0 && <span>{t('tokens', { count: formatTokens(tokens) })}</span>}
+          {seat && state === 'streaming' && (
+            <PostButton
+              class="ag-key"
+              route="skip"
+              body={{ sessionId: run.consultationId, advisorId: seat.id }}
+              aria-label={`${t('skip')} ${seat.name}`}
+            >
+              {t('skip')}
+            </PostButton>
+          )}
         </header>
         <div class="ag-bubble">
-          {kind === 'synthesis' && <div class="ag-count">{headCountText(run, t)}</div>}
+          {kind === 'synthesis' && <div class="ag-count">{facts.headCount(run)}</div>}
+          {message.shown && <p class="ag-note">{facts.labels(message, run)}</p>}
           {reasoning && (
             <Disclosure summary={t('thinking')} open>
               <div class="ag-aside ag-thinking" tabIndex={0}>
@@ -59,7 +72,10 @@ export function Bubble({ message, run, showTimestamp }: BubbleProps) {
           ))}
           {text && <Markdown text={text} />}
           {!text && state === 'streaming' && <span class="ag-cursor" />}
-          {problem && <p class="ag-problem">{`${t(text ? 'truncated' : 'noAnswer')} · ${describe(problem)}`}</p>}
+          {receipts?.map((receipt) => (
+            <p class={`ag-receipt ${receipt.foundIn ? 'ag-note' : 'ag-problem'}`}>{facts.receipt(receipt)}</p>
+          ))}
+          {problem && <p class="ag-problem">{`${t(troubleOf(message))} · ${facts.problem(problem)}`}</p>}
           {message.withoutTools && <p class="ag-note">{t('withoutTools')}</p>}
           {state === 'stopped' && <p class="ag-note">{t('stoppedHere')}</p>}
         </div>

@@ -2,7 +2,8 @@ import { Disclosure } from '@dsh-confer/ui'
 import { Fragment } from 'preact'
 import type { Message, RunView } from '../../wire.ts'
 import { Bubble, Timestamp } from './bubble.tsx'
-import { useText } from './text.ts'
+import { useFacts } from './facts.ts'
+import { endsRanking, startsRound } from './markdown-copy.ts'
 
 interface ChatProps {
   run: RunView
@@ -11,7 +12,8 @@ interface ChatProps {
 }
 
 export function Chat({ run, messages, showTimestamps }: ChatProps) {
-  const t = useText()
+  const facts = useFacts()
+  const { t } = facts
   return (
     <div class="ag-chat" tabIndex={0} role="group" aria-label={run.question.slice(0, 80)}>
       <div class="ag-messages">
@@ -23,6 +25,15 @@ export function Chat({ run, messages, showTimestamps }: ChatProps) {
             </header>
             <div class="ag-bubble">
               <div class="ag-plain">{run.question}</div>
+              {run.attachments.length > 0 && (
+                <Disclosure summary={facts.sentTo(run)} open>
+                  <div class="ag-aside" tabIndex={0}>
+                    {run.attachments.map((file) => (
+                      <p class={file.note ? 'ag-problem' : 'ag-note'}>{facts.file(file)}</p>
+                    ))}
+                  </div>
+                </Disclosure>
+              )}
               {run.context && (
                 <Disclosure summary={t('context')}>
                   <div class="ag-plain ag-aside">{run.context}</div>
@@ -33,10 +44,15 @@ export function Chat({ run, messages, showTimestamps }: ChatProps) {
         </article>
         {messages.map((message, index) => (
           <Fragment key={`${message.kind} ${message.round} ${message.advisorId}`}>
-            {message.kind !== 'synthesis' && message.round !== messages[index - 1]?.round && (
-              <div class="ag-rule">{t('round', { round: message.round })}</div>
-            )}
+            {startsRound(messages, index) && <div class="ag-rule">{facts.round(message)}</div>}
             <Bubble message={message} run={run} showTimestamp={showTimestamps} />
+            {endsRanking(messages, index) && run.standings.length > 0 && (
+              <div class="ag-bubble ag-standings">
+                {facts.standings(run).map((standing) => (
+                  <div>{standing}</div>
+                ))}
+              </div>
+            )}
           </Fragment>
         ))}
       </div>

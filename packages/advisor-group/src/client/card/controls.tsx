@@ -1,8 +1,9 @@
-import { useApi } from '@dsh-confer/ui'
 import { useState } from 'preact/hooks'
 import type { Message, RunView } from '../../wire.ts'
+import { useFacts } from './facts.ts'
 import { asMarkdown } from './markdown-copy.ts'
-import { useProblem, useText } from './text.ts'
+import { PostButton } from './post-button.tsx'
+import { useText } from './text.ts'
 
 const COPIED_MS = 1500
 
@@ -18,47 +19,33 @@ interface ActionProps extends Discussion {
 }
 
 /** Stop, Resume, or whatever else the run needs from the user, if anything. */
-export function ActionButton({ run, messages, unsent, onChange, ...look }: ActionProps) {
+export function ActionButton({ run, messages, unsent, ...button }: ActionProps) {
   const t = useText()
-  const api = useApi()
-  const [error, setError] = useState<string>()
-  const [busy, setBusy] = useState(false)
   const action = actionFor(run, messages, unsent)
-
-  async function act(event: MouseEvent) {
-    // The button turns from Resume into Stop, and the second half of a double click must not press that.
-    if (busy || event.detail > 1) return
-    setBusy(true)
-    const reply = await api.post(action === 'stop' ? 'stop' : 'resume', { sessionId: run.consultationId })
-    setBusy(false)
-    setError(reply.ok ? undefined : reply.error)
-    onChange()
-  }
-
+  const body = { sessionId: run.consultationId }
   return (
     <>
       {action && (
-        <button type="button" {...look} data-variant="outline" data-action={action} aria-busy={busy} onClick={act}>
+        <PostButton {...button} route={action === 'stop' ? 'stop' : 'resume'} body={body} data-action={action}>
           {t(action)}
-        </button>
+        </PostButton>
       )}
-      {error && (
-        <p class="ag-problem ag-refusal" role="alert">
-          {error}
-        </p>
+      {run.remembered && (
+        <PostButton {...button} route="afresh" body={body}>
+          {t('afresh')}
+        </PostButton>
       )}
     </>
   )
 }
 
 export function CopyButton({ run, messages }: Discussion) {
-  const t = useText()
-  const describe = useProblem()
+  const facts = useFacts()
   const [state, setState] = useState<'copy' | 'copied' | 'notCopied'>('copy')
 
   async function copy() {
     try {
-      await navigator.clipboard.writeText(asMarkdown(run, messages, t, describe))
+      await navigator.clipboard.writeText(asMarkdown(run, messages, facts))
       setState('copied')
       setTimeout(() => setState('copy'), COPIED_MS)
     } catch {
@@ -68,7 +55,7 @@ export function CopyButton({ run, messages }: Discussion) {
 
   return (
     <button type="button" class="ag-key" aria-live="polite" onClick={copy}>
-      {t(state)}
+      {facts.t(state)}
     </button>
   )
 }

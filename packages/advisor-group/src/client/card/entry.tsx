@@ -9,7 +9,7 @@ export function ConsultationCard({ opened, ...call }: Call & { opened?: boolean 
   const t = useText()
   const consultation = useConsultation(call)
   const { skip, view, pending, question, bare } = consultation
-  if (skip) return <Skipped {...skip} />
+  if (skip) return <Skipped {...consultation} call={call} skip={skip} />
   if (view?.run || (view && pending)) return <Screen {...consultation} view={view} opened={opened} />
   return (
     <Card title={t('title')} summary={question}>

@@ -1,13 +1,14 @@
 import { MessageRow, RunLine, type MessageProps } from '@dsh-confer/ui'
 import { ActionButton } from './controls.tsx'
 import { ConsultationCard } from './entry.tsx'
+import { useFacts } from './facts.ts'
 import { useSkipText } from './skipped.tsx'
-import { useProblem, useText } from './text.ts'
+import { useText } from './text.ts'
 import { useConsultation, type Call } from './use-consultation.ts'
 
 export function ConsultationLine(call: Call) {
-  const t = useText()
-  const describe = useProblem()
+  const facts = useFacts()
+  const { t } = facts
   const skipText = useSkipText()
   const { skip, view, live, unsent, bare } = useConsultation(call)
   const card = <ConsultationCard {...call} opened />
@@ -32,16 +33,25 @@ export function ConsultationLine(call: Call) {
   const { run, messages } = view
   const { state, headCount, seats, dissenters, agreedEarly, failure, followedUp } = run
   const isOffline = state === 'running' && live.failure
+  const notFound = messages.flatMap(({ receipts = [] }) => receipts).filter(({ foundIn }) => !foundIn).length
   const label = [
+    run.remembered && t('rememberedLine', { age: facts.age(run) }),
     t('advisorCount', { answered: headCount.answered.length, asked: seats.length }),
+    headCount.dropped.length > 0 && t('droppedLine', { count: headCount.dropped.length }),
+    run.unseated?.[0] && t('unseatedLine', { count: run.unseated.length }),
     dissenters > 0 && t(dissenters > 1 ? 'dissenters' : 'dissenter', { count: dissenters }),
     agreedEarly && t('agreed'),
     state !== 'done' && t(`${state}Line`),
   ]
   const notes = [
     isOffline && t('disconnected'),
-    failure && describe(failure),
-    ...headCount.silent.map((silent) => silent.problem && `${silent.seat.name}: ${describe(silent.problem)}`),
+    failure && facts.problem(failure),
+    facts.changed(run),
+    notFound > 0 && t('notFoundLine', { count: notFound }),
+    run.attachments.some(({ note }) => note) && t('notAllSent'),
+    ...[...headCount.silent, ...headCount.dropped].map(
+      (silent) => silent.problem && `${silent.seat.name}: ${facts.problem(silent.problem)}`,
+    ),
     unsent && !followedUp && t('unsent'),
   ].filter(Boolean)
   return (

@@ -1,33 +1,37 @@
-import type { Message, Problem, RunView } from '../../wire.ts'
-import type { Text } from './text.ts'
+import type { Message, RunView } from '../../wire.ts'
+import type { Facts } from './facts.ts'
 
-export function speakerOf({ kind, advisorId }: Message, { seats }: RunView, t: Text): string {
-  if (kind === 'answer') return seats.find(({ id }) => id === advisorId)?.name ?? ''
-  return t(kind === 'question' ? 'driver' : 'synthesis')
+const list = (items: string[]) => items.map((item) => `- ${item.replaceAll('\n', ' ')}`).join('\n')
+
+export function startsRound(messages: Message[], index: number): boolean {
+  return messages[index]?.kind !== 'synthesis' && messages[index]?.round !== messages[index - 1]?.round
 }
 
-export function headCountText({ headCount, seats, agreedEarly }: RunView, t: Text): string {
-  const names = headCount.silent.map(({ seat }) => seat.name).join(', ')
-  const parts = [
-    t('headCount', { answered: headCount.answered.length, asked: seats.length }),
-    names && t('silent', { names }),
-    agreedEarly && t('agreedEarly'),
-  ]
-  return parts.filter(Boolean).join(' · ')
+export function endsRanking(messages: Message[], index: number): boolean {
+  return index === messages.findLastIndex(({ kind }) => kind === 'ballot')
 }
 
-/** The chat without thinking and tool output. */
-export function asMarkdown(run: RunView, messages: Message[], t: Text, describe: (problem: Problem) => string): string {
+/** The chat without thinking, tool output and the text of files. */
+export function asMarkdown(run: RunView, messages: Message[], facts: Facts): string {
+  const { t } = facts
   const blocks = messages.flatMap((message, index) => {
-    const { kind, round, text, problem, state } = message
-    const startsRound = kind !== 'synthesis' && round !== messages[index - 1]?.round
+    const { kind, text, problem, state, receipts = [] } = message
     return [
-      startsRound && `## ${t('round', { round })}`,
-      `${kind === 'synthesis' ? '##' : '###'} ${speakerOf(message, run, t)}`,
+      startsRound(messages, index) && `## ${facts.round(message)}`,
+      `${kind === 'synthesis' ? '##' : '###'} ${facts.speaker(message, run)}`,
+      facts.labels(message, run),
       text,
-      problem && `> ${t(text ? 'truncated' : 'noAnswer')}: ${describe(problem)}`,
+      list(receipts.map(facts.receipt)),
+      problem && `> ${t(troubleOf(message))}: ${facts.problem(problem)}`,
       state === 'stopped' && `> ${t('stoppedHere')}`,
+      endsRanking(messages, index) && list(facts.standings(run)),
     ]
   })
-  return [`# ${t('title')}`, run.question, headCountText(run, t), ...blocks].filter(Boolean).join('\n\n')
+  const files = run.attachments.length > 0 && `${facts.sentTo(run)}\n\n${list(run.attachments.map(facts.file))}`
+  const context = run.context && `## ${t('context')}\n\n${run.context}`
+  return [`# ${t('title')}`, run.question, facts.headCount(run), files, context, ...blocks].filter(Boolean).join('\n\n')
+}
+
+export function troubleOf({ kind, text }: Message) {
+  return kind === 'ballot' ? 'notCounted' : text ? 'truncated' : 'noAnswer'
 }

@@ -4,16 +4,17 @@ import type { CardView } from '../../wire.ts'
 import { Avatar } from './bubble.tsx'
 import { Chat } from './chat.tsx'
 import { ActionButton, CopyButton, type Discussion } from './controls.tsx'
-import { useProblem, useText } from './text.ts'
+import { useFacts } from './facts.ts'
+import { useText } from './text.ts'
 import type { Consultation } from './use-consultation.ts'
 
 export function Screen({ view, question, live, unsent, opened }: Consultation & { view: CardView; opened?: boolean }) {
-  const t = useText()
-  const describe = useProblem()
+  const facts = useFacts()
+  const { t } = facts
   const { look, run, messages } = view
   const [chosen, choose] = useState<boolean>()
   const open = chosen ?? opened ?? look.autoExpand
-  const known = run?.state ?? 'waiting'
+  const known = run?.remembered ? 'remembered' : (run?.state ?? 'waiting')
   // Without the host's word for it, nothing is shown as live.
   const status = known === 'running' && live.failure ? 'offline' : known
   const problem = messages.at(-1)?.kind === 'synthesis' && messages.at(-1)?.problem ? undefined : run?.failure
@@ -34,11 +35,24 @@ export function Screen({ view, question, live, unsent, opened }: Consultation & 
           {run && <ActionButton class="ag-key" run={run} messages={messages} unsent={unsent} onChange={live.refresh} />}
         </header>
         {status === 'offline' && <p class="ag-alert">{t('disconnected')}</p>}
-        {problem && <p class="ag-alert">{describe(problem)}</p>}
-        {unsent && <p class="ag-alert">{t('unsent')}</p>}
+        {problem && <p class="ag-alert">{facts.problem(problem)}</p>}
+        {unsent && !run?.remembered && <p class="ag-alert">{t('unsent')}</p>}
+        {run?.precedent && (
+          <p class="ag-alert ag-precedent">
+            {t(run.remembered ? 'askedBefore' : 'askedAlike', {
+              age: facts.age(run),
+              question: run.precedent.question.slice(0, 200),
+            })}{' '}
+            <span class="ag-problem">{facts.changed(run)}</span>
+          </p>
+        )}
         {run && open && (
           <>
-            <Chat run={run} messages={messages} showTimestamps={look.showTimestamps} />
+            <Chat
+              run={run}
+              messages={run.remembered ? messages.slice(-1) : messages}
+              showTimestamps={look.showTimestamps}
+            />
             <footer class="ag-foot">
               <Figures run={run} messages={messages} />
               {run.followedUp && <span class="ag-note">{t('followedUp')}</span>}
@@ -69,10 +83,10 @@ function Roster({ run, messages }: Discussion) {
 
 function Figures({ run, messages }: Discussion) {
   const t = useText()
-  const tokens = messages.reduce((sum, message) => sum + message.tokens, 0)
+  const tokens = run.remembered ? 0 : messages.reduce((sum, message) => sum + message.tokens, 0)
   const figures = [
     t(run.style),
-    t('roundOf', { round: messages.at(-1)?.round ?? run.firstRound, last: run.lastRound }),
+    t('roundOf', { round: Math.max(run.firstRound, ...messages.map(({ round }) => round)), last: run.lastRound }),
     t('tokens', { count: formatTokens(tokens) }),
   ]
   return <span class="ag-figures">{figures.join(' · ')}</span>

@@ -1,39 +1,50 @@
-import { Badge, Card, useLanguage } from '@dsh-confer/ui'
-import { useState } from 'preact/hooks'
+import { Badge, Card } from '@dsh-confer/ui'
 import type { SkipReason } from '../../wire.ts'
-import { Starter } from '../settings/starter.tsx'
+import { PostButton } from './post-button.tsx'
+import { Starter } from './starter.tsx'
 import { useText } from './text.ts'
+import type { Call, Consultation } from './use-consultation.ts'
 
 /** For the person reading. Other reasons are the model's own mistakes, and are shown as it was told them. */
-const REASONS: Partial<Record<SkipReason, { en: string; zh: string }>> = {
-  'no-advisors': { en: 'There are no advisors yet.', zh: '还没有顾问。' },
-  disabled: { en: 'It is switched off in settings.', zh: '已在设置中关闭。' },
-  'classifier-rejected': {
-    en: 'A routine question. Write @advisors to insist.',
-    zh: '这是常规问题。写上 @顾问群 可强制咨询。',
-  },
-  'web-search-recommended': { en: 'A web search suits this better.', zh: '这个问题更适合联网搜索。' },
-  'daily-limit-reached': {
-    en: 'Today’s quota is used up. It resets at 00:00 UTC.',
-    zh: '今日配额已用完，UTC 零点重置。',
-  },
-  'token-cap': { en: 'The token cap in settings is reached.', zh: '已达到设置中的 Token 上限。' },
-}
+const REASONS = [
+  'no-advisors',
+  'disabled',
+  'classifier-rejected',
+  'web-search-recommended',
+  'daily-limit-reached',
+  'token-cap',
+  'advisor-model-missing',
+  'too-many-advisors',
+  'nothing-to-send',
+  'nothing-to-follow',
+] as const satisfies SkipReason[]
 
 type Skip = { reason: string; message: string }
 
 export function useSkipText(): (skip: Skip) => string {
-  const language = useLanguage()
-  return ({ reason, message }) => REASONS[reason as SkipReason]?.[language] ?? message
+  const t = useText()
+  return ({ reason, message }) => {
+    const known = REASONS.find((candidate) => candidate === reason)
+    return known ? t(known) : message
+  }
 }
 
-export function Skipped(skip: Skip) {
+/** The host has emptied the composer, so a command's card keeps its question, and can ask it once there are advisors. */
+export function Skipped({ call, skip, question, view, live }: Consultation & { call: Call; skip: Skip }) {
   const t = useText()
   const skipText = useSkipText()
-  const [created, setCreated] = useState(false)
+  const callId = 'commandId' in call && call.commandId
+  const lacked = skip.reason === 'no-advisors' && view
+  const isReady = lacked && view.hasAdvisors
   return (
-    <Card title={t('title')} summary={created ? t('ready') : skipText(skip)} aside={<Badge>{t('notConsulted')}</Badge>}>
-      {skip.reason === 'no-advisors' && !created && <Starter onCreated={() => setCreated(true)} />}
+    <Card title={t('title')} summary={isReady ? t('ready') : skipText(skip)} aside={<Badge>{t('notConsulted')}</Badge>}>
+      {callId && <div class="ag-plain">{question.trim()}</div>}
+      {lacked && !isReady && <Starter onCreated={live.refresh} />}
+      {isReady && callId && (
+        <PostButton route="ask" body={{ sessionId: call.sessionId, callId, line: question }} onChange={live.refresh}>
+          {t('askNow')}
+        </PostButton>
+      )}
     </Card>
   )
 }

@@ -40,7 +40,9 @@ export function useConsultation(call: Call): Consultation {
   const { result } = call
   const { address, question, pending } = describe(call)
   const [, reason, message = ''] = SKIPPED.exec(result?.text ?? '') ?? []
-  const live = useLive<CardDelta>(reason ? undefined : `card?${new URLSearchParams(address)}`, {
+  // A call that found no advisors may yet be asked from its card.
+  const isSettled = reason && reason !== 'no-advisors'
+  const live = useLive<CardDelta>(isSettled ? undefined : `card?${new URLSearchParams(address)}`, {
     active: pending,
     merge,
   })
@@ -57,7 +59,7 @@ export function useConsultation(call: Call): Consultation {
   return {
     question,
     pending,
-    skip: reason ? { reason, message } : undefined,
+    skip: reason && !run ? { reason, message } : undefined,
     view,
     live,
     unsent: run?.state === 'done' && isLost,

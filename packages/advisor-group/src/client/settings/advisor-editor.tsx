@@ -1,11 +1,11 @@
 import { Button, Disclosure, Fields, SettingRow, TextInput } from '@dsh-confer/ui'
 import { useFetch, useHostModels, useSettings, type EditorProps } from '@dsh-confer/ui'
-import { useEffect } from 'preact/hooks'
+import { useEffect, useState } from 'preact/hooks'
 import type { ProvidersView } from '../../wire.ts'
 import { Probes, type Draft } from './probes.tsx'
+import { ProviderRow } from './provider-row.tsx'
 import { useText } from './text.ts'
 
-const CUSTOM = 'custom'
 const CONNECTION = ['baseURL', 'protocol', 'apiKeyEnv']
 const IN_FRONT = ['name', 'provider', 'apiKey', 'model', 'systemPrompt']
 
@@ -15,14 +15,28 @@ export function AdvisorEditor({ field, path }: EditorProps) {
   const settings = useSettings()
   const draft = settings.get(path) as Draft
   const { result } = useFetch<ProvidersView>('providers')
-  const known = result?.ok ? result.value : { providers: [], presets: [] }
+  const known = result?.ok ? result.value : { providers: [], presets: [], custom: '' }
   const hostModels = useHostModels().filter(({ provider }) => provider === draft.provider)
   useOwnId(path, draft)
 
   const fields = 'fields' in field ? field.fields : []
   const pick = (...keys: string[]) => fields.filter(({ key }) => keys.includes(key))
   const editor = (key: string) => ({ field: pick(key)[0] ?? field, path: [...path, key] })
-  const hasKey = settings.view.secrets.includes([...path, 'apiKey'].join('.'))
+  // An unfinished row above this one is not in the saved list, so positions may differ.
+  const saved = settings.view.config.advisors as Draft[]
+  const position = saved.findIndex(({ id }) => id === draft.id)
+  const has = (secret: string) =>
+    saved[position]?.provider === draft.provider && settings.view.secrets.includes(`advisors.${position}.${secret}`)
+  const hasKey = has('apiKey')
+  const works = Boolean(saved[position]?.model)
+  const [keyEdits, setKeyEdits] = useState(0)
+  const keyRow = (
+    <KeyRow
+      {...editor('apiKey')}
+      savedKey={hasKey ? t('keySaved') : has('apiKeyRefs') ? t('keyElsewhere') : undefined}
+      onEdit={() => setKeyEdits(keyEdits + 1)}
+    />
+  )
   const isHostRoute = known.providers.some(({ id }) => id === draft.provider) && !draft.baseURL && !draft.apiKeyEnv
   const isDirect = result !== undefined && Boolean(draft.provider) && (!isHostRoute || hasKey)
   const inFront = isDirect ? [...IN_FRONT, ...CONNECTION] : IN_FRONT
@@ -31,22 +45,31 @@ export function AdvisorEditor({ field, path }: EditorProps) {
   return (
     <>
       <Fields fields={pick('name')} path={path} />
-      <ProviderRow {...editor('provider')} known={known} />
+      <ProviderRow {...editor('provider')} known={known} isDirect={isDirect} works={works} />
       {isDirect && (
         <>
           <TextRow {...editor('baseURL')} placeholder={preset?.baseURL ?? 'https://…/v1'} />
           <Fields fields={pick('protocol')} path={path} />
-          <KeyRow {...editor('apiKey')} hasKey={hasKey} />
+          {keyRow}
           <TextRow {...editor('apiKeyEnv')} placeholder={preset?.apiKeyEnv} />
         </>
       )}
-      <TextRow {...editor('model')} suggestions={hostModels.map(({ model }) => model)} />
-      <Probes key={draft.provider} draft={draft} onPick={(model) => settings.set([...path, 'model'], model)} />
+      <TextRow
+        {...editor('model')}
+        missing={works && !draft.model}
+        suggestions={hostModels.map(({ model }) => model)}
+      />
+      <Probes
+        key={draft.provider}
+        draft={draft}
+        keyEdits={keyEdits}
+        onPick={(model) => settings.set([...path, 'model'], model)}
+      />
       <Fields fields={pick('systemPrompt')} path={path} />
       <div class="ag-more">
         <Disclosure summary={t('more')}>
           <Fields fields={fields.filter(({ key }) => !inFront.includes(key))} path={path} />
-          {!isDirect && <KeyRow {...editor('apiKey')} hasKey={hasKey} />}
+          {!isDirect && keyRow}
         </Disclosure>
       </div>
     </>
@@ -54,43 +77,13 @@ export function AdvisorEditor({ field, path }: EditorProps) {
 }
 
 /** Nobody should have to invent an id. It is random, so that a new advisor never inherits a removed one's key. */
-function useOwnId(path: EditorProps['path'], { id }: Draft) {
+function useOwnId(path: EditorProps['path'], draft: Draft) {
   const settings = useSettings()
+  // A row that is left blank stays blank, so that closing the page drops it without a word.
+  const needsId = draft.id === undefined && Object.keys(draft).length > 0
   useEffect(() => {
-    if (id === undefined) void settings.set([...path, 'id'], `advisor-${Math.random().toString(36).slice(2, 6)}`)
-  }, [id])
-}
-
-function ProviderRow({ field, path, known }: EditorProps & { known: ProvidersView }) {
-  const t = useText()
-  const settings = useSettings()
-  const value = String(settings.get(path) ?? '')
-  const isListed = [...known.providers, ...known.presets].some(({ id }) => id === value)
-  const isOwnName = !isListed && value !== '' && value !== CUSTOM
-  const options = (list: ProvidersView['providers']) => list.map(({ id, name }) => <option value={id}>{name}</option>)
-
-  /** The model, address and variable were the last provider's. The server keeps each key with its own address. */
-  function pick(provider: string) {
-    const advisorPath = path.slice(0, -1)
-    const kept = Object.entries(settings.get(advisorPath) as Draft).filter(
-      ([key]) => ![...CONNECTION, 'authMode', 'apiKey', 'model'].includes(key),
-    )
-    void settings.set(advisorPath, { ...Object.fromEntries(kept), provider })
-  }
-
-  return (
-    <SettingRow field={field} path={path}>
-      {(attributes) => (
-        <select {...attributes} class="cf-input" value={value} onChange={(event) => pick(event.currentTarget.value)}>
-          {value === '' && <option value="">{t('choose')}</option>}
-          <optgroup label={t('hostRoutes')}>{options(known.providers)}</optgroup>
-          <optgroup label={t('presets')}>{options(known.presets)}</optgroup>
-          {isOwnName && <option value={value}>{value}</option>}
-          <option value={CUSTOM}>{t('custom')}</option>
-        </select>
-      )}
-    </SettingRow>
-  )
+    if (needsId) void settings.set([...path, 'id'], `advisor-${Math.random().toString(36).slice(2, 6)}`)
+  }, [needsId])
 }
 
 function TextRow({
@@ -98,10 +91,11 @@ function TextRow({
   path,
   placeholder,
   suggestions,
-}: EditorProps & { placeholder?: string; suggestions?: string[] }) {
+  missing,
+}: EditorProps & { placeholder?: string; suggestions?: string[]; missing?: boolean }) {
   const settings = useSettings()
   return (
-    <SettingRow field={field} path={path}>
+    <SettingRow field={field} path={path} missing={missing}>
       {(attributes) => (
         <>
           <TextInput
@@ -123,9 +117,15 @@ function TextRow({
 }
 
 /** A list is saved whole and without its keys, so an absent key means "keep it" and clearing has to be said. */
-function KeyRow({ field, path, hasKey }: EditorProps & { hasKey: boolean }) {
+function KeyRow({ field, path, savedKey, onEdit }: EditorProps & { savedKey?: string; onEdit(): void }) {
   const t = useText()
   const settings = useSettings()
+
+  function edit(key: string, value: unknown) {
+    onEdit()
+    void settings.set(path.with(-1, key), value)
+  }
+
   return (
     <SettingRow field={field} path={path}>
       {(attributes) => (
@@ -134,10 +134,10 @@ function KeyRow({ field, path, hasKey }: EditorProps & { hasKey: boolean }) {
             {...attributes}
             kind="password"
             value={String(settings.get(path) ?? '')}
-            placeholder={hasKey ? t('keySaved') : ''}
-            onCommit={(text) => settings.set(path, text.trim() || undefined)}
+            placeholder={savedKey}
+            onCommit={(text) => edit('apiKey', text.trim() || undefined)}
           />
-          {hasKey && <Button onClick={() => settings.set(path.with(-1, 'clearApiKey'), true)}>{t('clear')}</Button>}
+          {savedKey && <Button onClick={() => edit('clearApiKey', true)}>{t('clear')}</Button>}
         </div>
       )}
     </SettingRow>

@@ -22,7 +22,8 @@ export function ToolScopeEditor({ field, path }: EditorProps) {
 export function QuotaEditor({ field, path }: EditorProps) {
   const t = useText()
   // The revision is in the path so that each saved change reads the figures again.
-  const { result } = useFetch<{ dailyGuard: DailyGuard }>(`config?revision=${useSettings().view.revision}`)
+  const { revision } = useSettings().view
+  const { result } = useFetch<{ dailyGuard: DailyGuard }>(`config?revision=${revision}`, { fresh: true })
   const guard = result?.ok ? result.value.dailyGuard : undefined
   return (
     <>

@@ -13,7 +13,14 @@ interface Probed {
   answered?: boolean
 }
 
-export function Probes({ draft, onPick }: { draft: Draft; onPick(model: string): void }) {
+interface ProbesProps {
+  draft: Draft
+  /** A saved key is not in the form, so this count stands for it. */
+  keyEdits: number
+  onPick(model: string): void
+}
+
+export function Probes({ draft, keyEdits, onPick }: ProbesProps) {
   const t = useText()
   const api = useApi()
   const settings = useSettings()
@@ -22,7 +29,7 @@ export function Probes({ draft, onPick }: { draft: Draft; onPick(model: string):
   const [fetched, setFetched] = useState<string[]>([])
   // An outcome is shown only while the form still holds what was tried.
   // Joined, so that an unset field reads the same once a save has given it an empty default.
-  const tried = [draft.model, draft.baseURL, draft.protocol, draft.authMode, draft.apiKeyEnv].join('\n')
+  const tried = [draft.model, draft.baseURL, draft.protocol, draft.authMode, draft.apiKeyEnv, keyEdits].join('\n')
 
   function describe({ models, modelCount = 0, answered }: Probed): string {
     if (models) return t('found', { count: models.length })

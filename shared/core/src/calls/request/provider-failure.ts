@@ -40,7 +40,8 @@ export function providerFailure(error: LlmFailure, midReply = false): Failure {
   // The host's adapter for other providers gives the status only as the start of the message.
   const [, leadingStatus, message = ''] = /^(?:([45]\d\d)\b[: ]*)?(.*)/s.exec(error.message.slice(0, READ_CHARS)) ?? []
   const { code, status = Number(leadingStatus) } = error
-  const known = CAUSE_BY_CODE[code] ?? causeOfStatus(status)
+  const general = CAUSE_BY_CODE[code] ?? causeOfStatus(status)
+  const known = general === 'rejected' && status === 404 && /model|模型/i.test(message) ? 'no-model' : general
   const cause = midReply && (known === 'unreachable' || known === 'error') ? 'cut' : known
   if (cause === 'empty') return failure(cause)
 

@@ -1,5 +1,5 @@
 export { changeOf, linesOf, numberedDiff, parseDiff } from './diff.ts'
-export { LARGE_BYTES } from './file-kind.ts'
 export type { CallPosition, ChangedFile, Changes, DiffLine, FileKind, Hunk } from './types.ts'
 export { canWrite, turnChanges, watchChanges } from './watch.ts'
 export { namesCommit, workingChanges } from './working.ts'
+export { kindOf, LARGE_BYTES } from './file-kind.ts'

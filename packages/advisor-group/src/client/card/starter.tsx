@@ -1,4 +1,4 @@
-import { Button, Setting, useApi, useLanguage, useSettings, type EditorProps } from '@dsh-confer/ui'
+import { Button, useApi, useLanguage } from '@dsh-confer/ui'
 import { useState } from 'preact/hooks'
 import { useText } from './text.ts'
 
@@ -26,16 +26,5 @@ export function Starter({ onCreated }: { onCreated(): unknown }) {
         {t('starter')}
       </Button>
     </div>
-  )
-}
-
-export function AdvisorsEditor({ field, path }: EditorProps) {
-  const settings = useSettings()
-  const isEmpty = ((settings.get(path) ?? []) as unknown[]).length === 0
-  return (
-    <>
-      {isEmpty && settings.view.writable && <Starter onCreated={settings.reload} />}
-      <Setting field={field} path={path} />
-    </>
   )
 }

@@ -1,0 +1,66 @@
+import { eventsOf, isFromHuman, type Session } from '@dsh-confer/core/host'
+import type { Plugin } from '../plugin.ts'
+import { questionsIn } from '../store/history.ts'
+import type { AdvisorRun, Precedent } from '../wire.ts'
+import { mayRead } from './privacy.ts'
+import { likeness } from './same-question.ts'
+
+export interface Recall {
+  earlier: AdvisorRun
+  /** It was the same question about the same things, so its advice can stand for a new consultation. */
+  isSame: boolean
+  precedent: Precedent
+}
+
+/** The newest finished consultation of this workspace on the same question, or else on a similar one. */
+export function recall(plugin: Plugin, run: AdvisorRun, session: Session): Recall | undefined {
+  if (!run.workspace) return undefined
+  let nearest: Recall | undefined
+  for (const { id, question } of questionsIn(plugin.runs.store, run.workspace)) {
+    const wording = likeness(run.question, question)
+    if (wording === 'different' || (wording === 'similar' && nearest)) continue
+    const earlier = plugin.runs.get(id)
+    if (earlier?.state !== 'done' || !mayRead(plugin, run.sessionId, earlier)) continue
+
+    const isSame = wording === 'same' && isAboutTheSame(run, earlier, session)
+    const changed = isSame ? changedFiles(run, earlier) : []
+    const found = { earlier, isSame, precedent: { at: earlier.startedAt, question, changed } }
+    if (isSame) return found
+    nearest ??= found
+  }
+  return nearest
+}
+
+/** The run for a question that is answered from memory: the earlier chat, under the new call. */
+export function remembered(run: AdvisorRun, earlier: AdvisorRun): AdvisorRun {
+  const { attachments, style, seats, unseated, lastRound, blindRanking, agreedEarly, messages } = earlier
+  const chat = { attachments, style, seats, unseated, lastRound, blindRanking, agreedEarly, messages }
+  return { ...run, ...chat, workspace: undefined, remembered: true }
+}
+
+function isAboutTheSame(run: AdvisorRun, earlier: AdvisorRun, session: Session): boolean {
+  const isSame = (partsOf: (run: AdvisorRun) => string[]) =>
+    partsOf(run).toSorted().join('\n') === partsOf(earlier).toSorted().join('\n')
+  return (
+    (run.context === earlier.context || nothingSaidSince(run, earlier, session)) &&
+    // A file stays the same file when it is edited, but another diff is other work.
+    isSame(({ attachments = [] }) =>
+      attachments.map(({ kind, name, digest }) => (kind === 'diff' ? `${name} ${digest}` : name)),
+    ) &&
+    (!run.chosen?.advisorIds?.length || isSame(({ seats }) => seats.map(({ id }) => id))) &&
+    (!run.chosen?.style || run.style === earlier.style)
+  )
+}
+
+/** A command's context is the recent conversation, which the earlier report has itself added to. */
+function nothingSaidSince(run: AdvisorRun, earlier: AdvisorRun, session: Session): boolean {
+  if (!run.byCommand || !earlier.byCommand || run.sessionId !== earlier.sessionId) return false
+  const said = eventsOf(session).findLast((event) => event.type === 'user/message' && isFromHuman(event.data))
+  return (said?.time ?? 0) <= earlier.startedAt
+}
+
+function changedFiles({ attachments = [] }: AdvisorRun, earlier: AdvisorRun): string[] {
+  const isUnchanged = ({ name, digest }: (typeof attachments)[number]) =>
+    earlier.attachments?.some((before) => before.name === name && before.digest === digest)
+  return attachments.filter((file) => !isUnchanged(file)).map(({ name }) => name)
+}
