@@ -11,14 +11,14 @@ const SEEDED = { seed: 5, numRuns: 300 }
 const anyText = fc.string({ unit: 'binary' })
 const mixOf = (...pieces) => fc.string({ unit: fc.constantFrom(...pieces), maxLength: 30, size: 'max' })
 
-test('a risk is seen whatever stands around it', () => {
+test('a risk is seen whatever stands around it', async () => {
   const property = fc.property(anyText, fc.constantFrom(' Warfarin ', ' 20 mg ', '剂量'), anyText, (...parts) => {
     expect(localSigns({ question: parts.join('') }).risky).toBe(true)
   })
-  fc.assert(property, SEEDED)
+  await fc.assert(property, SEEDED)
 })
 
-test('a mention counts in any prose, and in no code', () => {
+test('a mention counts in any prose, and in no code', async () => {
   const prose = anyText.map((text) => text.replaceAll(/[`@＠]/g, ''))
   const property = fc.property(prose, fc.constantFrom('@advisors', '＠顾问群'), prose, (before, mention, after) => {
     const typed = `${before} ${mention} ${after}`
@@ -26,26 +26,26 @@ test('a mention counts in any prose, and in no code', () => {
     expect(withoutMention(typed)).toBe(`${before}  ${after}`.trim())
     expect(mentionsAdvisors(`\`\`\`\n${typed}`)).toBe(false)
   })
-  fc.assert(property, SEEDED)
+  await fc.assert(property, SEEDED)
 })
 
-test("the driver agrees only by its reply's first word, and its conclusion stays whole", () => {
+test("the driver agrees only by its reply's first word, and its conclusion stays whole", async () => {
   const openings = fc.constantFrom('AGREED\n', '**Agreed**\r\n', '## AGREED: ', 'AGREED： ')
   const property = fc.property(openings, anyText, (opening, text) => {
     expect(conclusionIn(opening + text)).toBe(text.trim())
     expect(conclusionIn(`Not ${opening}${text}`)).toBeUndefined()
     expect(conclusionIn(`Agreed that ${text}`)).toBeUndefined()
   })
-  fc.assert(property, SEEDED)
+  await fc.assert(property, SEEDED)
 })
 
-test('advice is never more than the reply, whatever markup that mixes', () => {
+test('advice is never more than the reply, whatever markup that mixes', async () => {
   const tags = ['think', 'tool_call', '｜DSML｜tool_calls', 'invoke name="a"', 'parameter name="a"']
   const pieces = tags.flatMap((tag) => [`<${tag}>`, `</${tag.split(' ')[0]}>`])
   const property = fc.property(mixOf(...pieces, '```', '`', '{', '"', '\n', 'a'), (reply) => {
     expect(adviceIn(reply).length).toBeLessThanOrEqual(reply.length)
   })
-  fc.assert(property, SEEDED)
+  await fc.assert(property, SEEDED)
 })
 
 test.each([' ', '1', '/', '`', '*', '<tool_call>', '<invoke name="a">', '\u0301\u0323'])(

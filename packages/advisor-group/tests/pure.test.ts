@@ -74,28 +74,28 @@ describe('tool markup', () => {
     return { written, text: element(tag, '', `\n${written.map(invoke).join('\n')}`) }
   })
 
-  test('comes apart into its prose and its calls', () => {
+  test('comes apart into its prose and its calls', async () => {
     const property = fc.property(prose, markup, prose, (before, { text, written }, after) => {
       expect(splitToolMarkup(before + text + after)).toEqual({ text: before + after, calls: written })
     })
-    fc.assert(property, SEEDED)
+    await fc.assert(property, SEEDED)
   })
 
-  test('is left alone in a code fence, closed or not', () => {
+  test('is left alone in a code fence, closed or not', async () => {
     const property = fc.property(markup, fc.constantFrom('```', '~~~~'), fc.boolean(), ({ text }, fence, closed) => {
       const reply = `See:\n${fence}\n${text}\n${closed ? fence : ''}`
       expect(splitToolMarkup(reply)).toEqual({ text: reply, calls: [] })
     })
-    fc.assert(property, SEEDED)
+    await fc.assert(property, SEEDED)
   })
 
-  test('cut anywhere, gives only whole calls', () => {
+  test('cut anywhere, gives only whole calls', async () => {
     const property = fc.property(markup, fc.nat(), ({ text, written }, cut) => {
       const opened = text.indexOf('>') + 1
       const split = splitToolMarkup(text.slice(0, opened + (cut % (text.length - opened))))
       expect(split).toEqual({ text: '', calls: written.slice(0, split.calls.length) })
     })
-    fc.assert(property, SEEDED)
+    await fc.assert(property, SEEDED)
   })
 
   test.each([
@@ -114,10 +114,12 @@ describe('tool markup', () => {
     expect(splitToolMarkup(reply).text).toBe(reply)
   })
 
-  test('a bubble is the same however the reply is chunked', () => {
+  test('a bubble is the same however the reply is chunked', async () => {
+    // A tag that punctuation follows is read as a word of a sentence.
+    const afterTag = prose.filter((words) => !/^[.,]/.test(words))
     const property = fc.property(
-      prose,
-      prose,
+      afterTag,
+      afterTag,
       markup,
       fc.integer({ min: 5, max: 60 }),
       (thought, said, { text }, size) => {
@@ -131,11 +133,11 @@ describe('tool markup', () => {
         expect(writer.message).toMatchObject({ text: said.trim(), reasoning: thought.trim() })
       },
     )
-    fc.assert(property, SEEDED)
+    await fc.assert(property, SEEDED)
   })
 })
 
-test('whatever fails and wherever it stops, a run ends and no answer is lost or asked for twice', () => {
+test('whatever fails and wherever it stops, a run ends and no answer is lost or asked for twice', async () => {
   const FATES = {
     done: { state: 'done', text: 'Advice' },
     stopped: { state: 'stopped', text: 'Adv' },
@@ -176,7 +178,7 @@ test('whatever fails and wherever it stops, a run ends and no answer is lost or 
     expect(run.messages.filter(isAnswer)).toEqual(answers)
     expect(new Set(answers.map(({ advisorId, round }) => advisorId + round)).size).toBe(answers.length)
   })
-  fc.assert(property, SEEDED)
+  await fc.assert(property, SEEDED)
 })
 
 test('a starter panel needs one model, and makes do with it', () => {

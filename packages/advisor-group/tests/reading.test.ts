@@ -46,14 +46,14 @@ describe('fitting files', () => {
     expect(long.note.en).toBe('Only the first 20 of its 100 lines fit.')
   })
 
-  test('whatever the sizes, the room is kept and every loss has a note', () => {
+  test('whatever the sizes, the room is kept and every loss has a note', async () => {
     const property = fc.property(fc.array(fc.integer({ min: 1, max: 300 })), fc.nat(40_000), (sizes, room) => {
       const files = sizes.map((lines, index) => file(String(index), lines))
       const fitted = fit(files, room)
       expect(fitted.reduce((sum, { text }) => sum + text.length, 0)).toBeLessThanOrEqual(room)
       expect(fitted.map(({ note }) => !note)).toEqual(fitted.map(({ text }, index) => text === files[index].text))
     })
-    fc.assert(property, { seed: 1 })
+    await fc.assert(property, { seed: 1 })
   })
 })
 
@@ -176,7 +176,7 @@ describe('receipts', () => {
     'Use `exponentialBackoff(attempt)`, the "industry standard approach".',
     '> Should we retry a failed payment?\n\nYes.',
     '> **Note:** payments need an idempotency key.',
-    '> x = 1',
+    '> retry',
   ])('leaves alone %j', (answer) => {
     expect(verdicts(answer)).toEqual([])
   })

@@ -78,7 +78,7 @@ test.each([
 
 test('samples are bounded in number and length', async () => {
   const { store } = await openStore()
-  for (let n = 0; n < 505; n++) recordSample(store, { question: `${n} `.padEnd(999, 'x') })
+  for (let n = 0; n < 505; n++) recordSample(store, { question: `${n} `.padEnd(999, 'x'), reason: 'routine' })
   const { total, samples } = readSamples(store).value
   expect(total).toBe(500)
   expect(samples[0].question).toBe('504 '.padEnd(200, 'x'))
