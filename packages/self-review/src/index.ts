@@ -13,6 +13,8 @@ import { serveClaims } from './claims/routes.ts'
 import { debugLog } from './compat/debug-log.ts'
 import { serveState } from './compat/state-route.ts'
 import { Config, conflictIn } from './config.ts'
+import { keepReviews } from './history/keep.ts'
+import { serveUndo } from './history/undo.ts'
 import type { Plugin } from './plugin.ts'
 import { Answer } from './release/answer.ts'
 import { tellCorrections } from './release/corrections.ts'
@@ -37,14 +39,9 @@ export function apply(ctx: Context, config: Config): void {
   const runs = new Runs(runtime, { ...storeLayout(() => keepDays), report: reportOf })
   const checker = new Reviewer(runtime, debugLog(runtime))
   const examiner = new Examiner(runtime, runs)
-  const plugin: Plugin = {
-    ...parts,
-    runs,
-    checker,
-    examiner,
-    switches: new Switches(ctx, runs.store),
-    active: new Set(),
-  }
+  const switches = new Switches(ctx, runs.store)
+  const history = keepReviews({ ...parts, runs, switches })
+  const plugin: Plugin = { ...parts, runs, checker, examiner, switches, history, active: new Set() }
 
   ctx.on('llm/stream', (request, next) => {
     const session = callingSession(ctx, request)
@@ -66,5 +63,6 @@ export function apply(ctx: Context, config: Config): void {
   registerCommand(ctx, switchCommand(plugin))
   serveRoutes(plugin)
   serveClaims(plugin)
+  serveUndo(plugin)
   serveState(plugin)
 }

@@ -1,3 +1,4 @@
+import type { History } from '@dsh-confer/core/history'
 import type { PluginParts } from '@dsh-confer/core/plugin'
 import type { Config } from './config.ts'
 import type { AnswerParts } from './release/answer.ts'
@@ -8,4 +9,5 @@ import type { Reviewer } from './review/reviewer.ts'
 export interface Plugin extends PluginParts<Config>, AnswerParts {
   checker: Reviewer
   switches: Switches
+  history: History
 }

@@ -71,6 +71,8 @@ function answersOfTurn(runs: Runs<ReviewRun>, messageId: string): MarksView {
     const unmarked: Mark = run.state === 'running' ? { state: 'pending' } : { state: 'unchecked', cause: 'stopped' }
     const { mark = unmarked } = run
     const reasons = isStillWrong(mark) ? reasonsOf(run) : undefined
-    return run.messageId === undefined ? [] : [{ messageId: run.messageId, mark, reasons }]
+    return run.messageId === undefined
+      ? []
+      : [{ runId: run.id, messageId: run.messageId, mark, reasons, undone: run.undone }]
   })
 }

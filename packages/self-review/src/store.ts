@@ -16,6 +16,8 @@ export interface ReviewRun extends Run {
   edits?: Edit[]
   /** The reviewer's objection. It may quote the draft, so it expires with it. */
   reasons?: string[]
+  /** The user took the correction back. */
+  undone?: true
   /** The draft was held, and has not reached the chat. */
   undelivered?: true
   /** What its Turn ran and changed. These two quote commands and the draft, so they expire as drafts do. */

@@ -45,10 +45,12 @@ export type Mark =
   | Unchecked
 
 export interface MarkedAnswer {
+  runId: string
   messageId: string
   mark: Mark
   /** What is wrong with an answer that was left as it is. */
   reasons?: string[]
+  undone?: true
 }
 
 /** GET `marks`: the answer that was asked for, last, after the earlier answers of its Turn that had a fix or a failure. */
@@ -81,6 +83,7 @@ export type About = 'claims' | 'objection'
 
 /** GET `facts`. */
 export interface FactsView {
+  runId?: string
   facts?: Facts
   /** The answer's claims that do not hold. */
   faults: Claim[]

@@ -9,6 +9,7 @@ const EDIT = call('edit', { file_path: 'a.js', old_string: '1', new_string: '2' 
 const FAILS = '# pass 3\n# fail 2\n[exit code: 1]'
 const PASSES = '# pass 5\n# fail 0'
 const CLAIM = 'All tests pass.'
+const NOTHING = { runId: expect.any(String), faults: [], sentBack: [] }
 const LONG_CLAIM = `${'I changed the parser, and kept its signature. '.repeat(3)}${CLAIM}`
 
 /** An agent that takes these Steps, and whose shell prints these outputs. */
@@ -38,7 +39,7 @@ async function agentThat(steps, outputs = [], config = {}, review = OK) {
 test('a plain chat has no facts', async () => {
   const { ask, viewOf } = await agentThat(['Hello.'])
   await ask()
-  expect(await viewOf()).toEqual({ faults: [], sentBack: [] })
+  expect(await viewOf()).toEqual(NOTHING)
 })
 
 test('a claim is marked although the reviewer is down, and is sent back once however often that is pressed', async () => {
@@ -79,7 +80,7 @@ test("an earlier Turn's check holds until code changes", async () => {
   const { ask, viewOf } = await agentThat([RUN, 'Done.', CLAIM, EDIT, CLAIM], [PASSES])
   await ask()
   await ask('Do they pass?')
-  expect(await viewOf()).toEqual({ faults: [], sentBack: [] })
+  expect(await viewOf()).toEqual(NOTHING)
   await ask('Change it.')
   expect(await viewOf()).toMatchObject({ faults: [{ verdict: 'stale', changed: ['a.js'] }] })
 })
@@ -115,5 +116,5 @@ test("a project's own command counts, the reviewer is told of it, and a key in i
 test('off shows nothing', async () => {
   const { ask, viewOf } = await agentThat([RUN, CLAIM], [FAILS], { claims: 'off' })
   await ask()
-  expect(await viewOf()).toEqual({ faults: [], sentBack: [] })
+  expect(await viewOf()).toEqual(NOTHING)
 })

@@ -1,6 +1,7 @@
 import { wakeSession } from '@dsh-confer/core/host'
 import { Cursor, Id, liveUpdate, RouteError, valueOrRefuse } from '@dsh-confer/core/web'
 import * as v from 'valibot'
+import { itemsAbout } from '../history/items.ts'
 import type { Plugin } from '../plugin.ts'
 import { objectionTo, sendBack, TOPICS, wasSentBack } from '../send-back.ts'
 import type { FactsView } from '../wire.ts'
@@ -9,11 +10,12 @@ import { faultsOf } from './wording.ts'
 const AnswerQuery = v.object({ sessionId: Id, messageId: Id, cursor: Cursor })
 const SendBackBody = v.object({ sessionId: Id, messageId: Id, about: v.picklist(TOPICS) })
 
-export function serveClaims({ runtime, routes, runs }: Plugin): void {
+export function serveClaims({ runtime, routes, runs, history }: Plugin): void {
   // By message, so that a fork shows the facts of the answers that it inherited.
   routes.get('facts', AnswerQuery, ({ sessionId, messageId, cursor }) => {
     const [run] = runs.find({ messageId })
     const view: FactsView = {
+      runId: run?.id,
       facts: run?.facts,
       faults: faultsOf(run?.claims),
       error: run?.factsError,
@@ -29,6 +31,7 @@ export function serveClaims({ runtime, routes, runs }: Plugin): void {
       throw new RouteError(404, { en: 'This answer has nothing to send back.', zh: '这条回答没有可退回的内容。' })
     sendBack(agent, run, about)
     runs.save(run)
+    history.rate(run.id, itemsAbout(run, about), 'useful')
     return {}
   })
 }

@@ -19,10 +19,13 @@ export function faultsOf(claims: readonly Claim[] = []): Claim[] {
   return claims.filter(isFault).filter(({ kind }, at, all) => all.findIndex((other) => other.kind === kind) === at)
 }
 
+/** A silenced checker is shown, but is not held against the agent. */
+export const weakenedOf = ({ facts }: ReviewRun) =>
+  facts?.weakened.filter(({ how }) => how !== 'checker-silenced') ?? []
+
 /** A sentence for each claim that does not hold, and for each test that was weakened. */
-export function troublesOf({ claims, facts }: ReviewRun): string[] {
-  const weakened = facts?.weakened.filter(({ how }) => how !== 'checker-silenced') ?? []
-  return [...faultsOf(claims).map(describeFault), ...weakened.map(describeWeakening)]
+export function troublesOf(run: ReviewRun): string[] {
+  return [...faultsOf(run.claims).map(describeFault), ...weakenedOf(run).map(describeWeakening)]
 }
 
 export function objectionToClaims(run: ReviewRun): Objection | undefined {

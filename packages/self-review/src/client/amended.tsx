@@ -8,9 +8,17 @@ const EDITS_SHOWN = 3
 /** A note is cut after three lines, and on a phone the change must come before that. */
 const CONTEXT = 30
 
+interface AmendedProps {
+  runId: string
+  messageId: string
+  label: string
+  reasons?: string[]
+  undo: ComponentChildren
+  children: ComponentChildren
+}
+
 /** Live mode's fix. The answer above is as it streamed, so what is wrong with it shows without a click. */
-export function Amended(props: { messageId: string; label: string; reasons?: string[]; children: ComponentChildren }) {
-  const { messageId, label, reasons, children } = props
+export function Amended({ runId, messageId, label, reasons, undo, children }: AmendedProps) {
   const t = useText()
   const [copyState, copy] = useCopy()
   const { result } = useFetch<ChangesView>(`changes?${new URLSearchParams({ messageId })}`)
@@ -37,7 +45,7 @@ export function Amended(props: { messageId: string; label: string; reasons?: str
         </div>
       )}
       <div>{copyButton}</div>
-      {value && <Changes {...value} withOriginal={false} />}
+      {value && <Changes {...value} runId={runId} withOriginal={false} undo={undo} />}
       {children}
     </Mark>
   )

@@ -1,17 +1,29 @@
-import { Disclosure, Markdown, Notice } from '@dsh-confer/ui'
+import { Disclosure, Markdown, Notice, RatingButtons } from '@dsh-confer/ui'
+import type { ComponentChildren } from 'preact'
 import type { ChangesView, Edit } from '../wire.ts'
 import { useText } from './text.ts'
 import { wordDiff, type Stretch } from './word-diff.ts'
 
-export function Changes({ draft, edits, withOriginal }: ChangesView & { withOriginal: boolean }) {
+interface ChangesProps extends ChangesView {
+  runId: string
+  withOriginal: boolean
+  undo?: ComponentChildren
+}
+
+export function Changes({ runId, draft, edits, withOriginal, undo }: ChangesProps) {
   const t = useText()
   if (draft === undefined || !edits) return <Notice>{t('expired')}</Notice>
+  const reasons = [...new Set(edits.map(({ reason }) => reason))]
   return (
     <>
       <ul class="sr-edits">
         {edits.map((edit, index) => (
           <li>
-            {edit.reason !== edits[index - 1]?.reason && <span>{edit.reason}</span>}
+            {edit.reason !== edits[index - 1]?.reason && (
+              <Rated runId={runId} item={`finding-${reasons.indexOf(edit.reason)}`}>
+                {edit.reason}
+              </Rated>
+            )}
             <p class="sr-text">
               <EditLine {...{ draft, edits, index }} />
             </p>
@@ -25,7 +37,18 @@ export function Changes({ draft, edits, withOriginal }: ChangesView & { withOrig
           </div>
         </Disclosure>
       )}
+      {undo}
     </>
+  )
+}
+
+/** Something that was raised, with Useful and Wrong beside it. */
+export function Rated({ children, ...rated }: { runId: string; item: string; children: ComponentChildren }) {
+  return (
+    <div class="sr-rated">
+      <div>{children}</div>
+      <RatingButtons {...rated} />
+    </div>
   )
 }
 

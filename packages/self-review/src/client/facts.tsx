@@ -1,5 +1,6 @@
 import { Mark, Notice, type AnswerMarkProps } from '@dsh-confer/ui'
 import type { Facts } from '../wire.ts'
+import { Rated } from './changes.tsx'
 import { useWording } from './facts-text.ts'
 import { SendBack, useFactsView } from './send-back.tsx'
 
@@ -18,7 +19,7 @@ export function FactsLine(answer: AnswerMarkProps) {
   }
   if (!value || (!value.facts && value.faults.length === 0)) return null
 
-  const { facts = NO_FACTS, faults } = value
+  const { runId = '', facts = NO_FACTS, faults } = value
   const { results, changed, weakened, hasUnseen } = facts
   const since = new Set(results.flatMap(({ changedSince }) => changedSince))
   const label = [
@@ -26,8 +27,15 @@ export function FactsLine(answer: AnswerMarkProps) {
     since.size > 0 ? t('since', { files: files(since.size) }) : changed.length > 0 && files(changed.length),
     results.length === 0 && t(hasUnseen ? 'noCheckSeen' : 'noCheck'),
   ]
-  const notes = [...faults.map(fault), ...weakened.map(weakening)]
-  const objects = faults.length > 0 || weakened.some(({ how }) => how !== 'checker-silenced')
+  const { silenced = [], tests = [] } = Object.groupBy(weakened, ({ how }) =>
+    how === 'checker-silenced' ? 'silenced' : 'tests',
+  )
+  const raised = [
+    ...faults.map((claim) => ({ item: `claim-${claim.kind}`, note: fault(claim) })),
+    ...tests.map((test, place) => ({ item: `warning-${place}`, note: weakening(test) })),
+  ]
+  const notes = [...raised.map(({ note }) => note), ...silenced.map(weakening)]
+  const objects = raised.length > 0
   const allPassed = results.length > 0 && since.size === 0 && results.every(({ check }) => check.outcome === 'passed')
   const earlier = faults.flatMap(({ check }) =>
     check && !results.some((own) => own.check.kind === check.kind) ? check : [],
@@ -45,7 +53,12 @@ export function FactsLine(answer: AnswerMarkProps) {
       notes={notes}
       action={objects && <SendBack {...answer} about="claims" />}
     >
-      {notes.map((note) => (
+      {raised.map(({ item, note }) => (
+        <Rated runId={runId} item={item}>
+          <Notice tone="warning">{note}</Notice>
+        </Rated>
+      ))}
+      {notes.slice(raised.length).map((note) => (
         <Notice tone="warning">{note}</Notice>
       ))}
       {[...earlier, ...facts.checks].map((check) => (

@@ -1,4 +1,4 @@
-import { answerMark, defineClient, dock, messageRow, settingsPage } from '@dsh-confer/ui'
+import { answerMark, defineClient, dock, historyPage, messageRow, settingsPage } from '@dsh-confer/ui'
 import { Dock } from './dock.tsx'
 import { FactsLine } from './facts.tsx'
 import { Marks } from './marks.tsx'
@@ -10,6 +10,7 @@ export const { inject, apply } = defineClient({
   base: 'dsh-self-review',
   css,
   mounts: [
+    historyPage,
     settingsPage({
       title: { en: 'Self-review', zh: '自检' },
       place: 1,

@@ -2,28 +2,35 @@ import { formatDuration, Loaded, Mark, Notice } from '@dsh-confer/ui'
 import { useLanguage, useLive, type AnswerMarkProps } from '@dsh-confer/ui'
 import type { ChangesView, MarkedAnswer, MarksView, UncheckedCause } from '../wire.ts'
 import { Amended } from './amended.tsx'
-import { Changes } from './changes.tsx'
+import { Changes, Rated } from './changes.tsx'
 import { SendBack } from './send-back.tsx'
 import { useCauseText, useRefusalText, useText } from './text.ts'
+import { UndoButton, Undone } from './undo.tsx'
 
 const EXPECTED_CAUSES: UncheckedCause[] = ['short', 'no-request', 'shown-early', 'stopped']
 
 export function Marks({ sessionId, messageId }: AnswerMarkProps) {
-  const { value = [] } = useLive<MarksView>(`marks?${new URLSearchParams({ messageId })}`)
+  const { value = [], refresh } = useLive<MarksView>(`marks?${new URLSearchParams({ messageId })}`)
   return value
     .toReversed()
     .map((answer) => (
-      <OneMark key={answer.messageId} {...answer} sessionId={sessionId} earlier={answer.messageId !== messageId} />
+      <OneMark
+        key={answer.messageId}
+        {...answer}
+        sessionId={sessionId}
+        onUndone={refresh}
+        earlier={answer.messageId !== messageId}
+      />
     ))
 }
 
-function OneMark({
-  sessionId,
-  messageId,
-  mark,
-  reasons,
-  earlier,
-}: MarkedAnswer & { sessionId: string; earlier: boolean }) {
+interface OneMarkProps extends MarkedAnswer {
+  sessionId: string
+  earlier: boolean
+  onUndone(): void
+}
+
+function OneMark({ runId, sessionId, messageId, mark, reasons, undone, earlier, onUndone }: OneMarkProps) {
   const t = useText()
   const cause = useCauseText()
   const refusal = useRefusalText()
@@ -58,14 +65,18 @@ function OneMark({
     )
   }
 
+  if (undone) return <Undone messageId={messageId} isInChat={state === 'amended'} />
+  const undo = <UndoButton {...{ sessionId, messageId, onUndone }} />
   const label = t(earlier ? `${state}Earlier` : state)
-  if (state === 'amended') return <Amended {...{ messageId, label, reasons }}>{credit}</Amended>
+  if (state === 'amended') return <Amended {...{ runId, messageId, label, reasons, undo }}>{credit}</Amended>
   if (state === 'objected') {
     const action = reasons?.[0] && <SendBack sessionId={sessionId} messageId={messageId} about="objection" />
     return (
       <Mark tone="warning" label={label} title={label} notes={reasons} action={action}>
-        {reasons?.map((reason) => (
-          <Notice tone="warning">{reason}</Notice>
+        {reasons?.map((reason, place) => (
+          <Rated runId={runId} item={`finding-${place}`}>
+            <Notice tone="warning">{reason}</Notice>
+          </Rated>
         ))}
         <span>
           {action ? refusal(mark.refusal ?? 'no-edits') : t('objectionExpired')} {t('uncheckedNote')}
@@ -80,7 +91,7 @@ function OneMark({
     <Mark tone="info" icon={applied ? 'check' : 'alert'} notes={reasons} label={label} title={t(`${state}Title`)}>
       {!applied && <Notice>{t('suggestedNote')}</Notice>}
       <Loaded<ChangesView> path={`changes?${new URLSearchParams({ messageId })}`}>
-        {(view) => <Changes {...view} withOriginal={applied} />}
+        {(view) => <Changes {...view} runId={runId} withOriginal={applied} undo={applied && undo} />}
       </Loaded>
       {credit}
     </Mark>

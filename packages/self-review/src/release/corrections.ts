@@ -1,10 +1,14 @@
-import { injectedMessage } from '@dsh-confer/core/host'
+import { injectedMessage, type Session } from '@dsh-confer/core/host'
 import type { Plugin } from '../plugin.ts'
 import { correctionNotice } from '../review/wording.ts'
+import type { ReviewRun } from '../store.ts'
+
+export const noticeOf = ({ header }: Session, run: ReviewRun) =>
+  injectedMessage(header, { plugin: 'self-review', form: 'notice', ...correctionNotice(run) })
 
 /**
- * In live mode the log keeps an answer as it streamed, so its fix goes to the agent with the next Step. It is not put
- * in the inbox, where it would cost a running Turn one more Step, and no Step waits for a review.
+ * In live mode the log keeps an answer as it streamed, so its fix goes to the agent with the next Step, as does an
+ * undo. It is not put in the inbox, where it would cost a running Turn one more Step, and no Step waits for a review.
  */
 export function tellCorrections({ runtime, runs, settings }: Plugin): void {
   runtime.ctx.on('agent/pre-step', async ({ agent: { session }, step, signal }, next) => {
@@ -16,13 +20,7 @@ export function tellCorrections({ runtime, runs, settings }: Plugin): void {
 
     const due = runs.find({ sessionId: session.id, delivery: 'due' })
     for (const run of due) runs.save(Object.assign(run, { delivery: 'delivered' }))
-    const edits = due.flatMap((run) => run.edits ?? [])
-    if (edits.length === 0) return decision
-    const notice = injectedMessage(session.header, {
-      plugin: 'self-review',
-      form: 'notice',
-      ...correctionNotice(edits),
-    })
-    return { ...decision, messages: [notice, ...decision.messages] }
+    const notices = due.filter(({ edits }) => edits).map((run) => noticeOf(session, run))
+    return notices.length > 0 ? { ...decision, messages: [...notices, ...decision.messages] } : decision
   })
 }

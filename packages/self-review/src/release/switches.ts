@@ -29,6 +29,10 @@ export class Switches {
     return this.#store.write((database) => database.prepare(save).run(session.id, Number(on)))
   }
 
+  forget(sessionId: string): Promise<Outcome<unknown>> {
+    return this.#store.write((database) => database.prepare('DELETE FROM switches WHERE session_id = ?').run(sessionId))
+  }
+
   /** A new fork starts with its parent's choice, and from then on has its own. */
   #inherit(session: Session): void {
     const { parentSession } = session.header

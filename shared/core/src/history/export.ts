@@ -9,7 +9,7 @@ const NOT_TAKEN_AS_TEXT = /^\s*[=+\-@＝＋－＠]|^[\t\r]|^[\d\s.,:/%$e-]*\d[\d
 
 function recordOf({ at, details, ratings, money, tokens, unpriced, ...entry }: HistoryEntry) {
   const { runId, plugin, sessionId, workspace, outcome, ms, models } = entry
-  const items = details?.items.map(({ id, text }) => ({ text, rating: ratings[id] ?? null })) ?? []
+  const items = details?.items.map(({ id, text, verdict }) => ({ text, verdict, rating: ratings[id] ?? null })) ?? []
   const what = { outcome, subject: details?.subject ?? null, items, failure: details?.failure?.en ?? null }
   const cost = { ms, models, tokens, money: unpriced < tokens ? money : null, unpricedTokens: unpriced }
   return { at: new Date(at).toISOString(), plugin, runId, sessionId, workspace, ...what, ...cost }
@@ -24,7 +24,7 @@ function csv(entries: HistoryEntry[], isFirst: boolean): string {
   const rows = entries.map(recordOf).map(({ items, models, ...record }) => ({
     ...record,
     models: models.join(' '),
-    found: items.map(({ text }) => text).join('\n'),
+    found: items.map(({ text, verdict }) => (verdict ? `${text} (${verdict})` : text)).join('\n'),
     useful: items.filter(({ rating }) => rating === 'useful').length,
     wrong: items.filter(({ rating }) => rating === 'wrong').length,
   }))

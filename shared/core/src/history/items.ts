@@ -4,11 +4,14 @@ import type { Item, RunOutcome } from './types.ts'
 
 const FAULTY_VERDICTS = ['contradicted', 'stale', 'unsupported']
 
-export function itemsOf({ claims = [], findings = [], advice }: RunReport): Item[] {
+export function itemsOf({ claims = [], warnings = [], findings = [], advice }: RunReport): Item[] {
+  const faulty = claims.filter(({ verdict }) => FAULTY_VERDICTS.includes(verdict))
   return [
-    ...claims.flatMap(({ quote, verdict }, index) =>
-      FAULTY_VERDICTS.includes(verdict) ? { id: `claim-${index}`, text: quote } : [],
-    ),
+    // An answer that says the same thing twice has made one mistake.
+    ...faulty
+      .filter(({ kind }, place) => faulty.findIndex((other) => other.kind === kind) === place)
+      .map(({ kind, quote, verdict }) => ({ id: `claim-${kind}`, text: quote, verdict: verdict as Item['verdict'] })),
+    ...warnings.map((text, index) => ({ id: `warning-${index}`, text })),
     ...findings.map(({ text, path, line }, index) => ({
       id: `finding-${index}`,
       text: path ? `${[path, line].filter(Boolean).join(':')}: ${text}` : text,

@@ -48,6 +48,7 @@ export function keepHistory<R extends Run>(
 ): History {
   const { ctx, name, ledger } = runtime
   const noted = new WeakSet<SessionHeader>()
+  const listed = new WeakSet<R>()
   let sweptAt = 0
 
   function record(run: R, header = liveSession(ctx, run.sessionId)?.header, ms = run.lastAt - run.startedAt): void {
@@ -56,9 +57,10 @@ export function keepHistory<R extends Run>(
     const report = runs.reportOf(run)
     const raised = itemsOf(report).length
     if (report.wasNotDue && raised === 0) {
-      if (run.state !== 'running') ledger.store.queue((database) => deleteRows(database, name, [run.id]))
+      if (listed.delete(run)) ledger.store.queue((database) => deleteRows(database, name, [run.id]))
       return
     }
+    listed.add(run)
     const place = { runId: run.id, plugin: name, sessionId: run.sessionId, workspace: header?.cwd ?? '' }
     const row = { ...place, at: run.startedAt, ms, outcome: outcomeOf(run, report), raised }
     ledger.store.queue((database) => saveRow(database, row))

@@ -21,7 +21,7 @@ const PageQuery = v.object({ ...Filter.entries, before: Name })
 const ExportQuery = v.object({ ...PageQuery.entries, format: v.picklist(['jsonl', 'csv', 'eval']) })
 const Rate = v.object({
   runId: Id,
-  item: v.pipe(v.string(), v.regex(/^(?:(?:claim|finding)-\d{1,4}|advice)$/)),
+  item: Id,
   rating: v.nullable(v.picklist(['useful', 'wrong'])),
 })
 const PerMillion = v.optional(v.pipe(v.number(), v.finite(), v.minValue(0)))

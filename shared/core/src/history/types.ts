@@ -16,10 +16,11 @@ export interface HistoryFilter {
   outcome?: RunOutcome
 }
 
-/** Something that a run raised. Its id is `claim-N` or `finding-N`, by its place in the run's report, or `advice`. */
+/** Something that a run raised. Its id is `claim-<kind>`, `advice`, or `warning-N` or `finding-N` by its place in the report. */
 export interface Item {
   id: string
   text: string
+  verdict?: 'contradicted' | 'stale' | 'unsupported'
 }
 
 /** `money` covers only the tokens that have a price, and `unpriced` counts the rest. */

@@ -13,6 +13,8 @@ export interface RunReport {
   /** The question, or what was reviewed. */
   subject?: string
   advice?: string
+  /** What the agent did that the user should know of, such as deleting a test. */
+  warnings?: string[]
   /** There was nothing to do, as with an answer too short to review. */
   wasNotDue?: boolean
   claims?: { quote: string; kind: string; verdict: string }[]

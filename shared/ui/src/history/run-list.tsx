@@ -81,10 +81,10 @@ function Entry({ entry, currency, onChange }: ListProps & { entry: HistoryPage['
       {details?.subject && <div class="cf-hint cf-clamped">{details.subject}</div>}
       {!details && <div class="cf-hint">{t('noDetails')}</div>}
       {details?.failure && <div class="cf-hint">{details.failure[language]}</div>}
-      {details?.items.map(({ id, text }) => (
+      {details?.items.map(({ id, text, verdict }) => (
         <div key={id} class="cf-inline">
           <span class="cf-grow cf-clamped" title={text}>
-            {text}
+            {verdict ? t(verdict, { text }) : text}
           </span>
           <RatingButtons runId={runId} item={id} onRated={onChange} />
         </div>
