@@ -5,12 +5,12 @@ export const PLUGINS = ['self-review', 'deliberation', 'advisor-group', 'swarm']
 const ADVISOR_SYSTEM = 'You are an advisor. Give your own judgement.'
 const ROLES = ['independent-alternative', 'trajectory-audit', 'masked-review']
 
-/** Three advisors on the host's own route, who are asked whatever the question is. */
+/** Three advisors on the host's own route, who are asked whatever the question is, and however often. */
 export function advisorRow(discussion: object = {}) {
   const seat = { provider: 'deepseek-official', model: 'deepseek-v4-pro', systemPrompt: ADVISOR_SYSTEM }
   const advisors = ['Ash', 'Birch', 'Cedar'].map((name) => ({ ...seat, name, id: name.toLowerCase() }))
-  const config = { advisors, discussion, trigger: { requireClassifier: false }, quota: { enabled: false } }
-  return { id: 'dsh-advisor-group', config }
+  const always = { remember: false, trigger: { requireClassifier: false }, quota: { enabled: false } }
+  return { id: 'dsh-advisor-group', config: { advisors, discussion, ...always } }
 }
 
 export function callTool(name: string, args: object): Reply {

@@ -90,6 +90,14 @@ test('a repeated command calls no model at all, and its card can send the answer
   expect((await group.settle()).run.remembered).toBeUndefined()
 })
 
+test('a reached token cap does not keep back what costs nothing', async () => {
+  const { group } = await afterOneConsultation()
+  await group.routes.post('usage', { perTurn: null, perDay: 1 })
+
+  expect((await group.ask(ASK)).meta.remembered).toBe(true)
+  expect((await group.ask({ ...ASK, fresh: true })).reason).toBe('token-cap')
+})
+
 test('a command means something else once the user has said more', async () => {
   const { group } = await afterOneConsultation()
   await group.command('/advisors Is that right?')

@@ -21,13 +21,14 @@ const REASON_BY_ACTION = {
 
 /** The run that a request starts, resumes or finds in memory, or the reason for none. */
 export async function admit(plugin: Plugin, ask: Request, caller: Caller): Promise<AdvisorRun | Skip> {
-  const refusal = refuseArguments(ask) ?? refuseNow(plugin, caller.agent.session)
+  const refusal = refuseArguments(ask)
   if (refusal) return refusal
-  return ask.sessionId?.trim() ? continued(plugin, ask, caller) : opened(plugin, ask, caller)
+  if (!plugin.settings.get().enabled) return skip('disabled')
+  if (!ask.sessionId?.trim()) return opened(plugin, ask, caller)
+  return refuseAtCap(plugin, caller.agent.session) ?? continued(plugin, ask, caller)
 }
 
-function refuseNow({ settings, runtime }: Plugin, session: Session): Skip | undefined {
-  if (!settings.get().enabled) return skip('disabled')
+function refuseAtCap({ runtime }: Plugin, session: Session): Skip | undefined {
   const capped = runtime.ledger.refusal(chargeOf(session))
   return capped && skip('token-cap', capped.failure.message)
 }
@@ -61,7 +62,8 @@ async function opened(plugin: Plugin, ask: Request, caller: Caller): Promise<Adv
   const found = config.remember && !ask.fresh ? recall(plugin, run, session) : undefined
   Object.assign(run, found && { earlierId: found.earlier.consultationId, precedent: found.precedent })
   if (found?.isSame) return remembered(run, found.earlier)
-  return refuseUnseen(ask, attachments) ?? (await refuseToPay(plugin, run, ask, caller)) ?? run
+  const refusal = refuseAtCap(plugin, session) ?? refuseUnseen(ask, attachments)
+  return refusal ?? (await refuseToPay(plugin, run, ask, caller)) ?? run
 }
 
 /** Screens the question, and takes one from the quota if it passes. */

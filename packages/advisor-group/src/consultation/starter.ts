@@ -17,6 +17,8 @@ export async function createStarterPanel(plugin: Plugin, language: 'en' | 'zh'):
   const { runtime, router, settings } = plugin
   const hasAdvisors = () => settings.get().advisors.length > 0
   if (hasAdvisors()) return failed('unavailable', NOT_EMPTY)
+  const { whyReadOnly } = settings.view()
+  if (whyReadOnly) return failed('unavailable', whyReadOnly)
 
   const byProvider = Map.groupBy(await listHostModels(runtime.ctx), ({ provider }) => provider)
   const usable = Array.from(byProvider, async ([provider, models]) => {

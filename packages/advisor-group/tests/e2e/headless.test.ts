@@ -96,3 +96,20 @@ test('other-providers names the variables that are not set', async () => {
 
   expect(report()).toMatch(/^0 of 2 advisors answered[^]+OPENROUTER_API_KEY is not set[^]+MY_GATEWAY_KEY is not set/)
 })
+
+test('/advisors --starter says so if a patch sets the row, and otherwise saves a panel for later runs', async () => {
+  host.model.use(script())
+  host.patch = [{ id: ROW, config: { discussion: { maxRounds: 1 } } }]
+  expect(await host.headless('/advisors --starter')).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('Edit that file'),
+  })
+  expect(host.model.requests).toEqual([])
+
+  host.patch = []
+  expect(await host.headless('/advisors --starter')).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/^The advisors are now Analyst \(deepseek-official.+Skeptic.+Pragmatist/),
+  })
+  expect((await host.headless('/advisors Are two files enough?')).stdout).toMatch(/^3 of 3 advisors answered/)
+})

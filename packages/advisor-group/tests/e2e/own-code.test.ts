@@ -1,6 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
 import { gitRepository, useBrowser, useHost } from '@dsh-confer/testkit/e2e'
+import { json, serve } from '@dsh-confer/testkit/provider'
 import { beforeAll, expect, test } from 'vitest'
 import { ADVISED, ADVISORS, buttonOf, call, cardOf, QUESTION, ROW, script, speakerOf, speakers } from './script.ts'
 
@@ -34,6 +36,14 @@ async function enter(input, text) {
 const calling = (...calls) => {
   let step = 0
   return () => (step < calls.length ? { toolCalls: [calls[step++]] } : ADVISED)
+}
+
+/** The result of one call to the tool, in a new session. */
+async function consult(args, replies = {}) {
+  host.model.use(script({ ...replies, primary: calling(call('ask_advisors', { confidence: 0.1, ...args })) }))
+  const sessionId = await host.rpc.createSession()
+  const { toolResults } = await host.rpc.prompt(sessionId, 'Go on')
+  return { sessionId, text: toolResults[0].text, calls: host.model.requests.length - 2 }
 }
 
 // Routes of the host's own: one called custom, one named like a preset, and one without a key.
@@ -123,6 +133,65 @@ test(
   }),
 )
 
+test('what does not fit is named, tools are not needed, and the synthesis is told of a false quote', async () => {
+  writeFileSync(join(host.workspace, 'long.log'), 'a line of the log\n'.repeat(500))
+  const advisors = [ADVISORS[0], { ...ADVISORS[1], tools: 'off' }]
+  await configure({ advisors, discussion: { maxRounds: 1, maxAttachedChars: 2000 } })
+  const reading = { toolCalls: [call('read', { file_path: 'db/042.sql' })] }
+  const Ada = ({ toolResults }) => (toolResults.length > 0 ? '> ALTER TABLE orders ADD COLUMN note text;' : reading)
+
+  const { text } = await consult(
+    { question: 'What does the log show?', files: ['long.log', 'gone.txt'] },
+    { Ada, Ben: '> FATAL: the disk is full' },
+  )
+
+  expect(text).toMatch(/Cut: long\.log\. Only the first \d+ of its 500 lines fit\.\nNot sent: gone\.txt/)
+  expect(sentTo('Ben')).toMatchObject([{ toolNames: [], userText: expect.stringContaining('1: a line of the log') }])
+  expect(sentTo('synthesis')[0].userText).toMatch(/: 1 of 2\.[^]+<quote-not-found by="Ben">\s*FATAL: the disk is full/)
+})
+
+test('only the same question is remembered, and not from a private session or with the setting off', async () => {
+  const config = { advisors: [ADVISORS[0]], discussion: { maxRounds: 1 } }
+  await configure(config)
+  const question = 'Should Redis hold 500 carts for the checkout service?'
+  const asked = { calls: 2, text: expect.not.stringContaining('<earlier-question>') }
+  const first = await consult({ question })
+  expect(first).toMatchObject(asked)
+  expect(await consult({ question })).toMatchObject({
+    calls: 0,
+    text: expect.stringMatching(/^Remembered: this question was asked [^]+Ben fears replica lag/),
+  })
+
+  // As swarm marks it, which may run in another process.
+  const privacy = new DatabaseSync(join(host.home, 'storages/confer/privacy.sqlite'))
+  privacy.prepare("INSERT INTO marks (session_id, reason) VALUES (?, 'chosen')").run(first.sessionId)
+  privacy.close()
+  expect(await consult({ question })).toMatchObject(asked)
+
+  for (const other of [
+    { question: question.replace('500', '5000') },
+    { question: question.replace('Redis', 'Valkey') },
+    { question: question.replace('hold', 'not hold') },
+    { question, context: 'It has 1 GB.' },
+    { question, files: ['db/042.sql'] },
+  ]) {
+    expect(await consult(other)).toMatchObject({ calls: 2, text: expect.stringContaining('<earlier-question>') })
+  }
+  await configure({ ...config, remember: false })
+  expect(await consult({ question })).toMatchObject(asked)
+})
+
+test('advisors that the caller names are all seated, or the call is refused', async () => {
+  await configure({ advisors: [...ADVISORS, DEE], remember: false, discussion: { maxRounds: 1 } })
+
+  const named = await consult({ question: QUESTION, advisorIds: ['dee', 'Ada'] })
+  expect(named.text).toMatch(/^2 of 2 advisors answered \(Ada, Dee\)/)
+  expect(await consult({ question: QUESTION, advisorIds: ['ada', 'ben', 'cy', 'dee'] })).toMatchObject({
+    calls: 0,
+    text: expect.stringContaining('4 advisors are named, and the limit is 3.'),
+  })
+})
+
 test(
   'a repeated command calls no model, names the changed file and asks afresh, and settings export and delete it',
   inBrowser(async (app) => {
@@ -173,6 +242,8 @@ test(
     await app.see(ADVISED)
     expect(speakers(host.model).join(' ')).toBe('Ada Ben Cy driver Ada synthesis primary')
     expect(await cardOf(app).locator('.ag-count').innerText()).toBe('1 of 3 advisors answered · No answer: Ben, Cy')
+    expect(sentTo('primary')[0].userText).toContain('Only Ada answered: this is one opinion, not an agreement.')
+    expect(sentTo('primary')[0].userText).not.toContain('they agree')
 
     await configure({ advisors: ADVISORS, remember: false })
     const once = ({ userText }) => (userText.includes('<follow-up>') ? WRONG_KEY : 'Split it.')
@@ -180,6 +251,7 @@ test(
     await host.rpc.prompt(await app.open(), '@advisors may I run the migration?')
     await app.openRun('3 of 3 advisors · 2 dropped out')
     await app.see('Dropped out: Ben, Cy')
+    expect(sentTo('synthesis')[0].userText).toContain('Only 1 of 3 answered to the end. Ben, Cy dropped out')
     expect(app.errors).toEqual([])
   }),
 )
@@ -215,13 +287,18 @@ test(
       await press(page, 'Test connection')
       await app.see(outcome)
     }
-    await enter(field('baseURL'), `${host.modelUrl}/moved`)
+    const moved = await serve(json({ error: { message: 'No key was given', type: 'invalid_request_error' } }, 401))
+    await enter(field('baseURL'), moved.url)
     await expect.poll(() => field('apiKey').getAttribute('placeholder')).toBe('For another address')
     await press(page, 'Clear')
     await expect.poll(() => field('apiKey').getAttribute('placeholder')).toBe('')
+    await press(page, 'Fetch model list')
+    await app.see('No key was given')
+    expect(await page.locator('.ag-probes').innerText()).not.toMatch(/[{}]|invalid_request_error/)
 
     await press(page, 'Add to Advisors')
     await field('provider', 4).selectOption({ label: 'Custom endpoint' })
+    await field('baseURL', 4).waitFor()
     await field('apiKey', 4).waitFor()
     await field('provider', 4).selectOption('direct:openrouter')
     await expect.poll(() => field('baseURL', 4).inputValue()).toContain('openrouter.ai')

@@ -214,6 +214,7 @@ test(
     host.model.use(script())
     await resume.click()
     await app.see(ADVISED)
+    expect(speakers(host.model)).toEqual(['Ada', 'Cy', 'synthesis', 'primary'])
 
     // The model ignores the mention, so the command runs inside the Turn, which is then stopped.
     host.model.use(script({ ...halfway, primary: UNADVISED }))
