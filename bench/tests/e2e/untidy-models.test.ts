@@ -1,4 +1,5 @@
 import { useBrowser, useHost } from '@dsh-confer/testkit/e2e'
+import { json, serve } from '@dsh-confer/testkit/provider'
 import { beforeAll, expect, onTestFinished, test } from 'vitest'
 import { advisorRow, callTool, PLUGINS, sideCallOf, soundReply } from '../../suite.ts'
 import { FIX, PADDING, peerSession, REQUEST } from './everything.ts'
@@ -130,6 +131,29 @@ test(
     expect(app.errors).toEqual([])
   }),
 )
+
+const OVER_QUOTA = 'You exceeded your current quota. See https://help.aliyun.com/zh/model-studio/error-code'
+
+test.each([
+  ['an empty balance', json({ error: { code: '1113', message: '余额不足' } }, 429), 'balance or quota is used up', 1],
+  ['no /v1', json({ error: 'Unexpected endpoint or method.' }), 'may lack /v1', 1],
+  ['no stream', json({ choices: [{ message: { content: 'Yes' } }] }), 'may not stream', 1],
+  ['silence', () => {}, 'silent for longer than DSH waits', 1],
+  ['a busy minute', json({ error: { code: 'insufficient_quota', message: OVER_QUOTA } }, 429), 'Bad key', 2],
+])('%s on a route of the host is named, and asked again only if that can help', async (name, reply, cause, asked) => {
+  const server = await serve(reply, json({ error: { message: 'Bad key' } }, 401))
+  const route = { api: 'openai-completions', baseURL: server.url, apiKeyEnv: 'LOCAL_KEY', models: [{ id: 'small' }] }
+  const streamIdleTimeoutMs = name === 'silence' ? 3000 : 300_000
+  await host.rpc.updateSettings('llm-pi-ai', { providers: { raw: { ...route, streamIdleTimeoutMs } } })
+  await host.rpc.updateSettings('tool-deliberation', {
+    routes: [{ name: 'same', provider: 'raw', model: 'small' }],
+    branchTimeoutMs: 60_000,
+  })
+
+  const { results } = await runTurn([deliberate], soundReply)
+  expect(results[0]).toContain(cause)
+  expect(server.requests).toHaveLength(asked)
+})
 
 test('a refused setting is named as on the page', async () => {
   const refusalOf = async (base, key, value) => (await host.routes(base).post('settings', { path: [key], value })).body

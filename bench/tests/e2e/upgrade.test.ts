@@ -3,17 +3,20 @@ import { join } from 'node:path'
 import { removeDir, tempDir } from '@dsh-confer/testkit'
 import { useBrowser, useHost } from '@dsh-confer/testkit/e2e'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { advisorRow, callTool, PLUGINS } from '../../suite.ts'
-import { BASES, FILES, peerSession, REQUEST, seeEverything, useEverything } from './everything.ts'
+import { advisorRow, callTool, deliberateCall, PLUGINS, sideCallOf, soundReply } from '../../suite.ts'
+import { BASES, FILES, PADDING, peerSession, REQUEST, seeEverything, useEverything } from './everything.ts'
 import { buildRelease } from './release.ts'
 
 const FORMAT_1 = '7b74a0f'
 
+const source = tempDir()
+afterAll(() => removeDir(source))
+let built
+const released = () => (built ??= buildRelease(FORMAT_1, PLUGINS, source))
+
 describe.skipIf(process.env.CONFER_DSH === '0.1')('a home made on DSH 0.1 with the first release', () => {
   const host = useHost({ dsh: '0.1', files: FILES, web: false })
   const inBrowser = useBrowser(host)
-  const source = tempDir()
-  afterAll(() => removeDir(source))
 
   const save = (base, key, value) => host.routes(base).post('settings', { path: [key], value })
   const configs = () => Promise.all(BASES.map(async (base) => (await host.routes(base).get('settings')).body.config))
@@ -23,7 +26,7 @@ describe.skipIf(process.env.CONFER_DSH === '0.1')('a home made on DSH 0.1 with t
   let saved
 
   beforeAll(async () => {
-    await host.add(...buildRelease(FORMAT_1, PLUGINS, source))
+    await host.add(...released())
     // DSH 0.2 takes no saved setting for a row that the home's patch sets.
     writeFileSync(join(host.home, 'cordis.patch.yml'), '- { id: tool-deliberation, config: { maxBranches: 3 } }')
     await host.start()
@@ -75,5 +78,36 @@ describe.skipIf(process.env.CONFER_DSH === '0.1')('a home made on DSH 0.1 with t
     const { stdout } = await host.headless('Who is there?')
     expect(stdout).toContain('<sessions>')
     expect(stdout).not.toContain('Shipping rules')
+  })
+})
+
+describe.skipIf(process.env.CONFER_DSH === '0.1')("the first release's self-review beside today's deliberation", () => {
+  const host = useHost({ dsh: '0.1', web: false })
+  const [older, newer] = BASES
+
+  beforeAll(async () => {
+    await host.add(released()[PLUGINS.indexOf('self-review')], 'deliberation')
+    await host.start()
+  })
+
+  /** Gives the number of side calls. */
+  async function useBoth() {
+    const steps = [deliberateCall(REQUEST, 'Add the two lines.'), `They come to 132. ${PADDING}`]
+    host.model.use((request) => (sideCallOf(request) ? soundReply(sideCallOf(request), request) : steps.shift()))
+    await host.rpc.prompt(await host.rpc.createSession(), REQUEST)
+    return host.model.requests.filter((request) => sideCallOf(request)).length
+  }
+
+  test('writes to the ledger that the newer one migrated, and obeys the cap that it set', async () => {
+    const sent = await useBoth()
+    for (const base of [older, newer]) {
+      const { own, all } = (await host.routes(base).get('usage')).body.days.at(-1)
+      expect(own.calls).toBeGreaterThan(0)
+      expect(own.calls).toBeLessThan(sent)
+      expect(all.calls).toBe(sent)
+    }
+
+    await host.routes(newer).post('usage', { perTurn: null, perDay: 1 })
+    expect(await useBoth()).toBe(0)
   })
 })

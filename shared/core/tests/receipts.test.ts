@@ -51,6 +51,8 @@ test.each([
   ['the total is 4', 'the total is 4.99'],
   ['the total is 4.', 'the total is 4.99'],
   ['the total is 4', 'the total is 4,000'],
+  ['zero exit code', 'non-zero exit code'],
+  ['10 tests passed', '3/10 tests passed'],
   ['valid signature', 'invalid signature'],
   ['the migration can', "the migration can't run"],
   ['count = limit', 'retry_count = limit'],

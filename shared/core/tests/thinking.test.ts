@@ -1,6 +1,8 @@
 import { cpuMsOf } from '@dsh-confer/testkit'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { readModelJson } from '../src/calls/index.ts'
+import { Reply } from '../src/calls/request/reply.ts'
 import { splitThinking } from '../src/text/index.ts'
 
 test.each([
@@ -43,6 +45,10 @@ test.each([
   'It looks like this:\n<think>\nwords\n</think>\n\nSo cut there.',
   'It looks like\n```text\nwords\n</think>\n\nanswer\n```\nSo cut there.',
   'The tags:\n- <think>: the start\n- </think>\n- none',
+  'The closing tag is </think>',
+  'Use re.sub(r"<think>.*?</think>", "", text) on it.',
+  String.raw`Remove /<think>[\s\S]*?<\/think>/g from it.`,
+  'It ends with\n\n    </think>\n\nSo cut there.',
   '请去掉</think>之前的内容。',
   '模板会输出 </think> 标签。',
   '{"verdict":"fix","edits":[{"find":"done.</think>Next","replace":"a\\n</think>\\n\\nb"}]}',
@@ -50,6 +56,22 @@ test.each([
 ])('%j only talks about the tag', (text) => {
   expect(splitThinking(text)).toMatchObject({ answer: text, thinking: '' })
   expect(splitThinking(`Let me see.\n</think>\n\n${text}`).answer).toBe(text.trim())
+})
+
+test.each([
+  'Perhaps {"verdict":"fix"}, but it is fine </think>\nThe draft is correct.',
+  '也许是 {"verdict":"fix"}，其实没错</think>草稿正确。',
+  'My review:\n<think>\n{"verdict":"fix"} No.\n</think>\nThe draft is correct.',
+])('JSON that may be thinking is not acted on: %j', (text) => {
+  expect(readModelJson(text, 'verdict').ok).toBe(false)
+  expect(readModelJson(`${text} {"verdict":"ok"}`, 'verdict').value).toEqual({ verdict: 'ok' })
+})
+
+test('a model that is known to start in thinking may end it in the middle of a sentence', () => {
+  const reply = new Reply({ startsInThinking: true })
+  reply.push({ type: 'text-delta', index: 0, text: '我想想这个问题</think>建议如下' })
+  reply.push({ type: 'finish', reason: { kind: 'stop' } })
+  expect([reply.reasoning, reply.text]).toEqual(['我想想这个问题', '建议如下'])
 })
 
 test('a fence that the thinking left open does not hide its end', () => {

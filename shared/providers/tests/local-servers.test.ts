@@ -63,6 +63,47 @@ test.each([
   expect(server.requests).toHaveLength(1)
 })
 
+const LONG = 'Yes. '.repeat(50_000)
+const message = { role: 'assistant', content: LONG, reasoning_content: 'Hmm' }
+
+test.each([
+  [{}, { choices: [{ message, finish_reason: 'stop' }], usage: { prompt_tokens: 30, completion_tokens: 7 } }],
+  [
+    { protocol: 'anthropic' },
+    {
+      type: 'message',
+      content: [
+        { type: 'thinking', thinking: 'Hmm', signature: 's' },
+        { type: 'text', text: LONG },
+      ],
+      stop_reason: 'end_turn',
+      usage: { input_tokens: 30, output_tokens: 7 },
+    },
+  ],
+  [
+    { protocol: 'gemini' },
+    {
+      candidates: [{ content: { parts: [{ text: 'Hmm', thought: true }, { text: LONG }] }, finishReason: 'STOP' }],
+      usageMetadata: { promptTokenCount: 30, candidatesTokenCount: 7 },
+    },
+  ],
+])('%j: a server that ignores `stream` is asked once, and its answer is read', async (entry, body) => {
+  const server = await serve(json(body))
+  const result = await (await startHost()).call({ ...entry, baseURL: server.url })
+  expect(result.failure).toBeUndefined()
+  expect(result).toMatchObject({ text: LONG, reasoning: 'Hmm', usage: { inputTokens: 30, outputTokens: 7 } })
+  expect(server.requests).toHaveLength(1)
+})
+
+test.each([
+  [{ tool_calls: [{ id: 'c1', function: { name: 'read', arguments: '{}' } }] }, 'tool_calls', { kind: 'tool-calls' }],
+  [{ content: 'Ye' }, 'length', { kind: 'max-tokens' }],
+  [{ content: '' }, 'stop', failing('EMPTY_RESPONSE')],
+])('tells how reply %# in one piece ended', async (said, reason, finish) => {
+  const reply = await replyTo(json({ choices: [{ message: said, finish_reason: reason }] }))
+  expect(reply.finish).toMatchObject(finish)
+})
+
 test("silence outlasts the HTTP client's limits, on the process's own dispatcher", async () => {
   // The client's timers tick twice a second.
   const server = await serve(async (response) => {
@@ -80,8 +121,11 @@ test("silence outlasts the HTTP client's limits, on the process's own dispatcher
   impatient.on('connect', () => connections++)
 
   const { call } = await startHost()
-  expect(await call({ baseURL: server.url })).toMatchObject({ ok: true, text: 'Yes' })
-  expect([server.requests.length, connections]).toEqual([1, 1])
+  const calling = call({ baseURL: server.url })
+  await expect.poll(() => server.requests.length, { timeout: 30_000 }).toBe(1)
+  // A request of someone else's, made meanwhile, keeps its limits.
   const silent = await serve(() => {})
   await expect(fetch(silent.url)).rejects.toMatchObject({ cause: { code: 'UND_ERR_HEADERS_TIMEOUT' } })
+  expect(await calling).toMatchObject({ ok: true, text: 'Yes' })
+  expect([server.requests.length, connections]).toEqual([1, 2])
 })

@@ -35,7 +35,7 @@ export type ProposedEdit = v.InferOutput<typeof ProposedEdit>
 type Verdict = { verdict: 'ok' } | { verdict: 'fix'; edits: ProposedEdit[] } | { verdict: 'wrong'; reasons: string[] }
 
 export function readVerdict(reply: string): Outcome<Verdict> {
-  const json = readModelJson(reply.replace(BARE_FIGURE, '"$&"'), 'verdict')
+  const json = readModelJson(reply.replace(BARE_FIGURE, '"$&"'), 'verdict', 'edits')
   if (!json.ok) return json
 
   const { verdict, edits, reason } = json.value

@@ -46,12 +46,19 @@ const Written = v.object({
   items: v.nullish(v.array(Item), []),
 })
 
-/** Tells a packet, even a malformed one, from quoted data that also has a `status` or `items`. */
-const MeantAsPacket = v.union([
-  v.object({ status: oneOf('update', 'no_update') }),
-  v.object({ role: v.string() }),
-  v.object({ items: v.pipe(v.array(v.unknown()), v.someItem(hasContent)) }),
-])
+/** Tells a packet, even a malformed one, from quoted data that also has a `status`, a `role` or `items`. */
+const meantAsPacket = (role: string) =>
+  v.union([
+    v.object({ status: oneOf('update', 'no_update') }),
+    v.object({ role: oneOf(keyword(role)) }),
+    v.object({ items: v.pipe(v.array(v.unknown()), v.someItem(hasContent)) }),
+  ])
+/** A finding, wherever it stands: alone, or under a key that a packet does not have. */
+const FINDING = /\bkind["']?\s*:\s*["'](?:possible.error|unknown|assumption|suggestion)["']/i
+const DENIES_FINDINGS = invalid(
+  'It says that there is nothing to report, yet has findings.',
+  '声称没有可报告的内容，却列出了发现。',
+)
 
 /**
  * Reads the packet in a model's final text. Letter case, extra keys, repeated items and a field that the rest
@@ -61,11 +68,13 @@ export function readPacket(text: string, role: string): PacketReading {
   const objects = readModelObjects(text, ['status', 'items'])
   if (!objects.ok) return unread(splitThinking(text).answer.includes('{') ? 'invalid' : 'missing', objects.failure)
 
-  const meant = objects.value.filter((object) => v.is(MeantAsPacket, object))
+  const meant = objects.value.filter((object) => v.is(meantAsPacket(role), object))
   const [first = objects.value[0], ...others] = meant.length > 0 ? meant : objects.value
   const reading = readObject(first, role)
   const agrees = others.every((other) => isDeepStrictEqual(readObject(other, role), reading))
-  return agrees ? reading : unread('invalid', SEVERAL_ANSWERS.failure)
+  if (!agrees) return unread('invalid', SEVERAL_ANSWERS.failure)
+  const saysNothing = reading.kind === 'packet' && reading.packet.status === 'no_update'
+  return saysNothing && FINDING.test(splitThinking(text, 'thinking').answer) ? DENIES_FINDINGS : reading
 }
 
 function readObject(object: object, role: string): PacketReading {
@@ -96,8 +105,7 @@ function readObject(object: object, role: string): PacketReading {
   }
   // Models often say why all is well. That adds nothing, and contradicts nothing.
   const onlyExplains = items.every(({ kind }) => kind === 'observation' || kind === 'conclusion')
-  if (onlyExplains) return { kind: 'packet', packet: { role, status } }
-  return invalid('It says that there is nothing to report, yet has findings.', '声称没有可报告的内容，却列出了发现。')
+  return onlyExplains ? { kind: 'packet', packet: { role, status } } : DENIES_FINDINGS
 }
 
 function hasContent(item: unknown): boolean {

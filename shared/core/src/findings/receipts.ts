@@ -16,6 +16,8 @@ const LINE_NUMBERS = /^(?:Line \d+:| {0,8}\d+(?:[:\t-]| {2})|[^\s:]{1,200}:\d+:|
 const JSON_ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/g
 /** What the agent wrote or ran backs these. It is no receipt for what is true. */
 const ABOUT_WHAT_WAS_DONE: FindingKind[] = ['possible_error', 'observation', 'suggestion']
+/** The rest of "non-zero exit code" or of "3/10 tests passed" says something else. */
+const TURNS_THE_SENSE = /(?:\b(?:non?|not|un)-|\d\/)$/i
 const WRAPPING = /^(?:["'` ]|\.{3}){1,6}|(?:["'` ]|\.{3}){1,6}$/g
 
 /**
@@ -28,7 +30,10 @@ export function findQuote<Where>(
 ): QuoteSource<Where> | undefined {
   if (isTrivial(quote)) return undefined
   const wanted = unwrapped(quote)
-  const has = (text: string) => !occurrences(normalized(text), wanted).next().done
+  const has = (source: string) => {
+    const text = normalized(source)
+    return [...occurrences(text, wanted)].some((at) => !TURNS_THE_SENSE.test(text.slice(Math.max(0, at - 5), at)))
+  }
   const holds = (text: string) => has(text) || has(text.replaceAll(LINE_NUMBERS, ''))
   return sources.findLast(({ text, shown }) => holds(shown ?? text) && (shown === undefined || holds(text)))
 }

@@ -11,11 +11,18 @@ const SHOWN = [
   String.raw`(?<mark>["'*])</?${NAME}>\k<mark>`,
   // A string in JSON.
   String.raw`[:,[]\s{0,20}"(?:[^"\\\n]|\\.)*"(?=\s{0,20}[,}\]])`,
-  // A pair of tags after a colon, or within a sentence.
+  // Code without backticks: indented, or the start of a string or a pattern.
+  String.raw`(?<=\n\n) {4,}</?${NAME}>`,
+  String.raw`["'/^]<${NAME}>(?:[^<\n]{0,80}</${NAME}>)?`,
+]
+/** A pair of tags after a colon, or within a sentence. */
+const LIKELY_SHOWN = [
   String.raw`[:：]\s{0,20}<${NAME}>[^<]*</${NAME}>`,
   String.raw`[\p{L}\p{N},，] ?<${NAME}>[^<\n]{0,80}</${NAME}>`,
 ]
-const SHOWN_OR_TAG = new RegExp([...SHOWN, `(?<opens>${OPENS})`, `(?<closes>${CLOSES})`].join('|'), 'gimu')
+const tagsOutside = (shown: string[]) =>
+  new RegExp([...shown, `(?<opens>${OPENS})`, `(?<closes>${CLOSES})`].join('|'), 'gimu')
+const TAGS = { answer: tagsOutside([...SHOWN, ...LIKELY_SHOWN]), thinking: tagsOutside(SHOWN) }
 
 const SENTENCE_LEADS_IN = /(?:[^\s.!?。！？"')}\]] |\p{Script=Han}|[，、(（“‘「]|\\n)$/u
 const SENTENCE_GOES_ON =
@@ -30,9 +37,10 @@ export interface SplitText {
 
 /**
  * Parts a model's text into its answer and the thinking that a server left in it. The thinking may lack either tag.
- * A tag in code, in JSON or as a word of a sentence is part of the text.
+ * A tag in code, in JSON or as a word of a sentence is part of the text. Where a tag could be either, `inDoubt` says
+ * what the text before it is.
  */
-export function splitThinking(text: string): SplitText {
+export function splitThinking(text: string, inDoubt: keyof typeof TAGS = 'answer'): SplitText {
   if (!ANY_TAG.test(text)) return { thinking: '', answer: text, openedInPrompt: false }
 
   const thoughts: string[] = []
@@ -40,12 +48,13 @@ export function splitThinking(text: string): SplitText {
   let isOpen = false
   let openedInPrompt = false
   let from = 0
-  for (const { 0: tag, index, groups: { opens, closes } = {} } of text.matchAll(SHOWN_OR_TAG)) {
+  for (const { 0: tag, index, groups: { opens, closes } = {} } of text.matchAll(TAGS[inDoubt])) {
     if (!closes && (!opens || isOpen)) continue
     const end = index + tag.length
     const before = text.slice(Math.max(0, index - 4), index)
     const after = text.slice(end, end + 12)
-    if (isWordOfSentence(before, after, isOpen)) continue
+    const isExpected = isOpen || (inDoubt === 'thinking' && closes !== undefined)
+    if (isWordOfSentence(before, after, isExpected)) continue
 
     const piece = text.slice(from, index)
     if (opens) said.push(piece)
@@ -63,8 +72,9 @@ export function splitThinking(text: string): SplitText {
   return { thinking: thoughts.join('\n').trim(), answer: said.join('').trim(), openedInPrompt }
 }
 
-function isWordOfSentence(before: string, after: string, isOpen: boolean): boolean {
+function isWordOfSentence(before: string, after: string, isExpected: boolean): boolean {
   if (SENTENCE_GOES_ON.test(after)) return true
-  // Thinking can stop without a full stop. Then its opening tag, a blank line or JSON gives the end away.
-  return SENTENCE_LEADS_IN.test(before) && !isOpen && !/^(?:\r?\n\r?\n|\s*\{|\s*$)/.test(after)
+  if (isExpected || !SENTENCE_LEADS_IN.test(before)) return false
+  // Thinking can stop without a full stop. Then a blank line or JSON gives the end away, or a tag set close at the end.
+  return after.trim() === '' ? before.endsWith(' ') : !/^(?:\r?\n\r?\n|\s*\{)/.test(after)
 }

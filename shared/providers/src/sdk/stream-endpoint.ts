@@ -1,4 +1,4 @@
-import { InvalidResponseDataError } from '@ai-sdk/provider'
+import { InvalidResponseDataError, type LanguageModelV4CallOptions } from '@ai-sdk/provider'
 import { attributionHeaders, type GenerateOptions, type StreamChunk } from '@deepseek-ai/dsh-llm'
 import type { Effort, Endpoint } from '../types.ts'
 import { traitsOf } from './catalogue.ts'
@@ -8,6 +8,7 @@ import { toPrompt } from './prompt.ts'
 import { quirkIn, type Quirk } from './quirks.ts'
 import { Reply } from './reply.ts'
 import { Transport } from './transport.ts'
+import { partsOf } from './whole-reply.ts'
 
 /** An endpoint, and what is kept for it between requests. */
 export interface Served {
@@ -27,14 +28,17 @@ export async function* streamEndpoint(served: Served, options: GenerateOptions):
   options.signal?.addEventListener('abort', abort)
   try {
     options.signal?.throwIfAborted()
-    const { stream, transport } = await connect(served, { ...options, signal: request.signal })
+    const { stream, transport, reread } = await connect(served, { ...options, signal: request.signal })
     for await (const part of stream) {
       if (part.type === 'error' && !isMissingFinishReason(part.error)) throw part.error
       if (part.type !== 'finish') yield* reply.accept(part)
       else if (!transport.otherBody) return yield* reply.finish(part, transport.done)
     }
     const { otherBody } = transport
-    yield* reply.fail(otherBody ? serverFailure({ status: 200, body: otherBody }, endpoint) : reply.endedEarly)
+    if (!otherBody) return yield* reply.fail(reply.endedEarly)
+    const whole = await reread(otherBody).catch(() => undefined)
+    if (!whole) return yield* reply.fail(serverFailure({ status: 200, body: otherBody }, endpoint))
+    for (const part of partsOf(whole)) yield* part.type === 'finish' ? reply.finish(part, true) : reply.accept(part)
   } catch (error) {
     if (options.signal?.aborted) {
       yield* reply.end({ kind: 'aborted', failure: { code: 'ABORTED', message: 'The request was stopped.' } })
@@ -54,15 +58,22 @@ function isMissingFinishReason(error: unknown): boolean {
 
 /** A quirk is remembered once the server has accepted a request with it. */
 async function connect(served: Served, options: GenerateOptions) {
-  const { endpoint, session } = served
+  const { endpoint } = served
+  const session = options.sessionId ?? served.session
   const quirks = new Set(served.quirks)
   const call = { endpoint, quirks, effort: options.reasoningEffort as Effort | undefined, cap: options.maxTokens }
+  /** Has the SDK read the body of a server that ignored `stream`. Nothing is sent. */
+  const reread = async (body: string) => {
+    const { model, request } = await prepare({ ...call, fetch: async () => new Response(body) }, options, session)
+    return model.doGenerate(request)
+  }
   for (;;) {
     const transport = new Transport()
     try {
-      const stream = await send({ ...call, fetch: transport.fetch }, options, options.sessionId ?? session)
+      const { model, request } = await prepare({ ...call, fetch: transport.fetch }, options, session)
+      const { stream } = await model.doStream(request)
       served.quirks = new Set([...served.quirks, ...quirks])
-      return { stream, transport }
+      return { stream, transport, reread }
     } catch (error) {
       const quirk = endpoint.protocol === 'openai' && quirkIn(toFailure(error, endpoint), quirks)
       if (!quirk) throw error
@@ -71,10 +82,10 @@ async function connect(served: Served, options: GenerateOptions) {
   }
 }
 
-async function send(call: Call, options: GenerateOptions, session: string) {
+async function prepare(call: Call, options: GenerateOptions, session: string) {
   const { model, options: shaped } = await openModel(call)
   const sessionHeader = call.endpoint.preset?.sessionHeader
-  const { stream } = await model.doStream({
+  const request: LanguageModelV4CallOptions = {
     ...shaped,
     prompt: toPrompt(options, call.effort !== 'off' && traitsOf(call.endpoint).wantsReasoningBack),
     includeRawChunks: true,
@@ -88,6 +99,6 @@ async function send(call: Call, options: GenerateOptions, session: string) {
     stopSequences: options.stop,
     headers: { ...attributionHeaders(), ...(sessionHeader && { [sessionHeader]: session }) },
     abortSignal: options.signal,
-  })
-  return stream
+  }
+  return { model, request }
 }

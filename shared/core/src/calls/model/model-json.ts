@@ -25,7 +25,8 @@ export function readModelJson(reply: string, ...keys: [string, ...string[]]): Ou
 
 /** Every different object with any of `keys`, for a caller that knows how to join them. */
 export function readModelObjects(reply: string, keys: string[]): Outcome<[Json, ...Json[]]> {
-  const text = splitThinking(reply).answer
+  // Only the JSON is wanted, and one that the model dropped must never be acted on.
+  const text = splitThinking(reply, 'thinking').answer
   if (text.length > TEXT_LIMIT) {
     return unreadable(`The reply is longer than ${TEXT_LIMIT} characters.`, `回复超过了 ${TEXT_LIMIT} 个字符。`)
   }

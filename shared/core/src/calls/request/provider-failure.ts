@@ -29,6 +29,17 @@ const CAUSE_BY_CODE: Record<string, FailureCause> = {
   STREAM_CLOSED: 'cut',
   MALFORMED_RESPONSE: 'unreadable',
 }
+/** The host's words for these would tell a user nothing. */
+const OWN_WORDS: Record<string, Failure> = {
+  NO_STREAM: failure('address', {
+    en: 'The server sent no stream. Its address may lack /v1 at its end, or it may not stream its replies.',
+    zh: '服务器没有返回流式回复：地址末尾可能缺少 /v1，也可能是它不支持流式输出。',
+  }),
+  IDLE_LIMIT: failure('timeout', {
+    en: "The server was silent for longer than DSH waits on this provider. For a slow model, raise DSH's idle limit.",
+    zh: '服务器的沉默时间超过了 DSH 对该服务商的等待上限。模型较慢时，请调高 DSH 的空闲时限。',
+  }),
+}
 const NO_PROVIDER = { en: 'DSH has no such provider.', zh: 'DSH 中没有这个服务商。' }
 
 /** Matched, not parsed, since a body is often cut or follows other text. Python servers use single quotes. */
@@ -37,6 +48,8 @@ const BODY = /[[{]\s*(?:["'{]|[}\]])|<(?:!doctype|html|head|body|\?xml)/i
 
 /** A model call's error as a user reads it: our words for its cause, then the status and the server's own sentence. */
 export function providerFailure(error: LlmFailure, midReply = false): Failure {
+  const own = OWN_WORDS[error.code]
+  if (own) return own
   // The host's adapter for other providers gives the status only as the start of the message.
   const [, leadingStatus, message = ''] = /^(?:([45]\d\d)\b[: ]*)?(.*)/s.exec(error.message.slice(0, READ_CHARS)) ?? []
   const { code, status = Number(leadingStatus) } = error

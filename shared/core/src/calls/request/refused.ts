@@ -9,7 +9,7 @@ const NOT_ABOUT_THE_REQUEST = new Set(['AUTH', 'QUOTA', 'RATE_LIMIT', 'TRANSPORT
 const TOOL = String.raw`(?:tools?|tool[ _]?(?:use|call(?:s|ing)?|choice)|function[ _]call(?:s|ing)?)`
 const REFUSES_TOOLS = new RegExp(
   [
-    String.raw`(?:n[o']t support|that support|unsupported (?:param\w*|field)|(?:unrecognized|unknown) [\w ]{1,30})\W{1,4}${TOOL}\b`,
+    String.raw`(?:n[o']t support|that support|cannot use|unsupported (?:param\w*|field)|(?:unrecognized|unknown) [\w ]{1,30})\W{1,4}${TOOL}\b`,
     String.raw`\b${TOOL}\W{1,3}(?:param\w* )?(?:(?:is|are) )?(?:not (?:\w+ )?(?:supported|enabled|allowed)|unsupported|requires --)`,
     // A chat template that fails on the list of tools, in llama.cpp and LM Studio.
     'unable to generate parser for this template|error rendering prompt with jinja',
@@ -20,7 +20,7 @@ const REFUSES_TOOLS = new RegExp(
 /** Not as a piece of a model's name, such as `phi4-reasoning`. */
 const NAMES_EFFORT = /(?<![-/:a-z])(?:reasoning(?!.content)|think|effort|budget.tokens)|思考|推理/i
 const LIMIT_TOO_HIGH =
-  /max_?(?:completion_?|output_?|new_?)?tokens.{0,80}(?:too (?:large|high)|range|less than|at most|exceed|<=|> \d)|range of max_tokens/i
+  /max_?(?:completion_?|output_?|new_?)?tokens.{0,80}(?:too (?:large|high)|range|(?:less|smaller) than|at most|exceed|<=|> \d|范围)|range of max_tokens|\d in the completion\)/i
 
 /** Which optional part of `request` the server's error is about, if any. */
 export function refusedPart(request: GenerateOptions, { code, message }: LlmFailure): Optional | undefined {

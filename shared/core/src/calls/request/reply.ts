@@ -111,7 +111,8 @@ export class Reply implements ReplySoFar {
       return { ...split, thinking: [...reasoning, split.thinking].join('\n').trim(), openedInPrompt: false }
     }
     const isWhole = this.#finished && ['stop', 'tool-calls'].includes(this.#blocks.finish.kind)
-    const isStillThinking = this.#startsInThinking && !isWhole && split.answer === written
-    return isStillThinking ? { ...split, thinking: written, answer: '' } : split
+    if (!this.#startsInThinking || split.answer !== written) return split
+    const closed = splitThinking(written, 'thinking')
+    return isWhole || closed.answer !== written ? closed : { ...split, thinking: written, answer: '' }
   }
 }

@@ -5,6 +5,7 @@ import type { Charge } from '../../runs/ledger.ts'
 import { addUsage, NO_USAGE, type Usage } from '../../runs/usage.ts'
 import { fitRequest, turnsThinkingOff } from './fit.ts'
 import { correctEnding } from './host-ending.ts'
+import { withoutHttpTimeouts } from './http-timeouts.ts'
 import { likelyCost } from './likely-cost.ts'
 import { refusedPart } from './refused.ts'
 import { Reply, type ReplySoFar } from './reply.ts'
@@ -141,7 +142,7 @@ export class Sender {
     if (request.signal?.aborted) return this.#runtime.ledger.release(reservation)
     this.#unrecorded.add(record)
     try {
-      for await (const streamed of stream(request)) {
+      for await (const streamed of withoutHttpTimeouts(() => stream(request))) {
         const chunk = correctEnding(streamed, reply, request.model)
         reply.push(chunk)
         if (reply.isTooLong) return yield endWith(reply.failure)

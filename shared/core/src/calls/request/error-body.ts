@@ -28,8 +28,13 @@ const Json = v.fallback(v.pipe(v.string(), v.parseJson()), undefined)
 function fieldsOf(body: unknown): v.InferOutput<typeof Fields> {
   let value = typeof body === 'string' ? v.parse(Json, body) : body
   for (const key of [0, 'response', 'error']) if (isObject(value) && isObject(value[key])) value = value[key]
-  return v.parse(v.fallback(Fields, {}), value)
+  const fields = v.parse(v.fallback(Fields, {}), value)
+  // Google's SDK and some gateways put the whole body in the message of their own.
+  const inner = fields.message?.startsWith('{') ? fieldsOf(fields.message) : undefined
+  return inner?.message ? { ...fields, ...inner } : fields
 }
+
+export type ErrorBody = ReturnType<typeof readErrorBody>
 
 /** The fields of an error, as text or parsed, in whichever provider's shape. */
 export function readErrorBody(body: unknown) {
