@@ -57,6 +57,15 @@ test(
   }),
 )
 
+test('the words of those second opinions find the session that got them', async () => {
+  await host.routes('dsh-swarm').post('index/rebuild', {})
+  for (const question of ['Who advised simplicity?', 'Test the edge case']) {
+    host.model.use(({ toolResults }) => (toolResults.length > 0 ? 'Found.' : callTool('ask_session', { question })))
+    const { toolResults } = await host.rpc.prompt(await host.rpc.createSession(), 'Look for it')
+    expect(toolResults[0].meta.sessions[0]).toMatchObject({ excerptFrom: 'opinion' })
+  }
+})
+
 test("the extra Step after an automatic review is checked against the human's request, and the Turn then ends", async () => {
   await host.rpc.updateSettings('tool-deliberation', { autoReview: { enabled: true, scope: 'all-primary-turns' } })
   onTestFinished(() => host.rpc.resetSettings('tool-deliberation'))

@@ -1,7 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
 import { useBrowser, useHost } from '@dsh-confer/testkit/e2e'
 import { expect, test } from 'vitest'
+import { INDEX_LAYOUT } from '../../src/routing/layout.ts'
 import { textIn } from '../routing/fixture.ts'
 import { calling, obedient } from '../script.ts'
 import { sessionsOn } from './sessions.ts'
@@ -31,13 +33,15 @@ async function inEachLook(app, name) {
 }
 
 test(
-  'an error, a file, a name and a command each find the session that did the work',
+  'an error, a file, a name, a command and the middle of a long talk each find the session that did the work',
   inBrowser(async (app) => {
     use()
     const [fixer, reader, curious] = [await session('Monday'), await session('Tuesday'), await session('Wednesday')]
     const bash = (command) => ({ command, description: 'Run it' })
     await call(fixer, 'bash', bash('tail --lines=50 last-run.log; env SUITE=nightly-imports false'))
     await call(fixer, 'write', { file_path: 'src/invoice.py', content: 'def parse_invoice(raw):\n    return raw\n' })
+    const filler = 'The rollout went as planned. '.repeat(6000)
+    await host.rpc.prompt(fixer, `${filler}The walrus certificate expires in March. ${filler}`)
     await call(reader, 'read', { file_path: 'src/invoice.py' })
     await call(curious, 'bash', bash('ls src'))
     await ask(curious, { question: `Who has seen ${ERROR}` })
@@ -51,6 +55,7 @@ test(
       [ERROR.replace('17', '2048'), 'error'],
       ['Who touched invoice.py?', 'changed'],
       ['parseInvoice', 'changed'],
+      ['When does the walrus certificate expire?', 'conversation'],
       ['SUITE=nightly-imports', 'command'],
     ]) {
       const { sessions } = await ask(await session('Asker'), { question })
@@ -61,7 +66,8 @@ test(
     await app.send(calling('ask_session', { question: '谁改过发票解析？', phrasings: ['src/invoice.py', ERROR] }))
     await app.see('Done.')
     await app.openRuns()
-    await app.see('Read src/invoice.py')
+    await app.see('Changed src/invoice.py')
+    await app.see('Only asked')
     await inEachLook(app, 'excerpts')
     expect(app.errors).toEqual([])
   }),
@@ -98,6 +104,20 @@ test('a private session stays so through a rename, an archive and a restart, wit
   await expectHidden()
 })
 
+test('an index in format 1 is rebuilt after a start, without a question or a click', async () => {
+  await host.stop()
+  for (const end of ['', '-wal', '-shm']) rmSync(storage(`swarm-index.sqlite${end}`), { force: true })
+  const old = new DatabaseSync(storage('swarm-index.sqlite'))
+  old.exec(`${INDEX_LAYOUT.migrations[0]}; PRAGMA user_version = 1; INSERT INTO passages VALUES (4096, 'A leftover')`)
+  old.close()
+  await host.start()
+
+  const status = async () => JSON.stringify((await routes().get('status')).body)
+  await expect.poll(status, { timeout: 60_000 }).toContain('Sessions indexed')
+  expect(indexText()).toContain(ERROR)
+  expect(indexText()).not.toMatch(/leftover|oltan/)
+})
+
 test(
   'the page shows what each word matches, and its switches and the command hold in a headless run',
   inBrowser(async (app) => {
@@ -127,6 +147,14 @@ test(
     await dialog.getByRole('group', { name: 'Which sessions are private' }).scrollIntoViewIfNeeded()
     await app.screenshot('swarm-private-narrow')
     expect(app.errors).toEqual([])
+
+    await app.page.route('**/dsh-swarm/settings', (route) =>
+      route.request().method() === 'POST' ? route.abort() : route.fallback(),
+    )
+    await dialog.getByLabel('Private sessions', { exact: true }).fill('parcels, bonus')
+    await app.closeSettings()
+    await app.see(/Not saved in Swarm[^]*Private sessions/)
+    await app.screenshot('swarm-private-not-saved')
 
     host.model.use(obedient())
     const listed = async () => (await host.headless(calling('list_sessions'))).stdout

@@ -14,6 +14,8 @@ const { session, ask, call } = sessionsOn(host)
 
 const cardOf = (app, name = 'Ask a session') => app.page.getByRole('group', { name, exact: true }).last()
 const stage = (app, name) => app.page.locator(`[data-stage="${name}"]`).filter({ visible: true }).last()
+const indexedShown = async (dialog) =>
+  Number(/\d+/.exec(await dialog.getByText('Sessions indexed').last().innerText())[0])
 /** A message that the user did not write, as each host line shows it without a click. */
 const seeMessage = (app, kind, name, line) =>
   app.see(host.line === '0.2' ? `${kind} from ${name} ${line}` : `${name}: ${line}`)
@@ -223,7 +225,7 @@ test(
 )
 
 test(
-  'settings give a session a role, which then names it, and the session outlives the plugin',
+  'settings give a session a role, which then names it, Status and Usage keep up, and the session outlives the plugin',
   inBrowser(async (app) => {
     use()
     const [ledger, asker] = [await session(`Ledger cleanup ${IN_TITLE}`), await session('Month end')]
@@ -238,6 +240,18 @@ test(
     expect(await dialog.innerText()).toContain(`Ledger cleanup ${IN_TITLE}`)
     await dialog.getByRole('button', { name: 'Rebuild the index' }).click()
     await dialog.getByRole('status').getByText('Sessions indexed').waitFor()
+    const asksShown = async () => Number(await dialog.locator('.cf-scores dd').first().innerText())
+    const [asksBefore, indexedBefore] = [await asksShown(), await indexedShown(dialog)]
+    await ask(await session('Latecomer'), { target: asker, question: 'Open?', via: 'copy' })
+    await expect.poll(asksShown, { timeout: 30_000 }).toBe(asksBefore + 1)
+    await host.routes('dsh-swarm').post('index/rebuild', {})
+    await expect.poll(() => indexedShown(dialog), { timeout: 30_000 }).toBe(indexedBefore + 1)
+    for (const [label, typed] of Object.entries({ 'Token cap per Turn': '900,000', 'Token cap per day': '８０００００' })) {
+      await dialog.getByLabel(label).fill(typed)
+      await dialog.getByLabel(label).press('Enter')
+    }
+    const caps = async () => (await host.routes('dsh-swarm').get('usage')).body.caps
+    await expect.poll(caps).toEqual({ perTurn: 900_000, perDay: 800_000 })
     await dialog.getByText('Recent decisions').click()
     await inEachLook(app, 'settings-roles')
     await app.closeSettings()
