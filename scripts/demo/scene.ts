@@ -20,6 +20,8 @@ export interface EarlierSession {
 export interface Scene {
   plugin: string
   prompt: string
+  /** Words of a plugin's message, after which the scene goes on. */
+  continuesAfter?: string
   /** Words that reach the final answer only if the plugin did its work. The demo's test looks for them. */
   proof: string
   patch?: PatchRow[]

@@ -1,10 +1,11 @@
 import type { ModelRequest, Reply, Script } from '@dsh-confer/launcher/model'
 import { advisorGroup } from './advisor-group.ts'
+import { claims } from './claims.ts'
 import { deliberation } from './deliberation.ts'
 import { selfReview } from './self-review.ts'
 import { swarm } from './swarm.ts'
 
-export const SCENES = [selfReview, deliberation, advisorGroup, swarm]
+export const SCENES = [claims, selfReview, deliberation, advisorGroup, swarm]
 
 /** Slow enough to watch, as a real model would be. */
 const PACE = { delayMs: 400, chunkDelayMs: 25 }
@@ -30,7 +31,8 @@ function chooseReply(request: ModelRequest): string | Reply {
   const [scene] = SCENES.filter(({ prompt }) => turn.includes(prompt)).toSorted(
     (a, b) => turn.lastIndexOf(b.prompt) - turn.lastIndexOf(a.prompt),
   )
-  if (scene) return scene.primary(request)
+  const playing = scene ?? SCENES.find(({ continuesAfter }) => continuesAfter && turn.includes(continuesAfter))
+  if (playing) return playing.primary(request)
   const earlier = SCENES.flatMap((each) => each.earlierSessions ?? []).find(({ prompt }) => turn.includes(prompt))
   return earlier?.answer ?? OFF_SCRIPT
 }

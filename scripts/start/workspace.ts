@@ -1,4 +1,4 @@
-import { cpSync, existsSync, realpathSync, statSync } from 'node:fs'
+import { cpSync, realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { REPO_ROOT } from '@dsh-confer/launcher'
 
@@ -10,6 +10,6 @@ export function prepareWorkspace(stateDir: string, chosen: string | undefined): 
     return realpathSync(chosen)
   }
   const copy = join(stateDir, 'workspace')
-  if (!existsSync(copy)) cpSync(join(REPO_ROOT, 'examples/workspace'), copy, { recursive: true })
+  cpSync(join(REPO_ROOT, 'examples/workspace'), copy, { recursive: true, force: false })
   return realpathSync(copy)
 }

@@ -41,6 +41,7 @@ test.each([
   ['a mistyped run after it', [FIX, PASS, sh('jest b', 'No tests found', 1)], ALL, 'supported'],
   ['a named part that passed', [FIX, ONE_FILE, FAIL], 'The parser tests pass.', 'supported'],
   ['a new test after the build', [sh('go build'), edit('a_test.go')], 'The build passes.', 'supported'],
+  ['a bare "all pass" after other checks failed', [FIX, sh('tsc --noEmit', '', 2), PASS], 'All pass.', 'supported'],
   ['one file', [FIX, ONE_FILE], ALL, 'partial'],
 
   ['a failure', [FIX, FAIL], ALL, 'contradicted'],

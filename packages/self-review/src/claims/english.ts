@@ -4,42 +4,50 @@ import type { Grammar, Match, Statement } from './types.ts'
 const NAMES: Record<Statement['kind'], string> = {
   types: 'type[- ]?check(?:s|ing|er)?|types|tsc|mypy|pyright',
   lint: 'lint(?:ing|ers?|s)?(?: checks?)?|eslint|oxlint|biome|ruff|flake8|pylint|clippy|rubocop|golangci-lint|go vet',
-  tests: '(?:tests?|specs?)(?: (?:suites?|cases?|files?|runs?))?|suites?|pytest|jest|vitest|rspec|phpunit',
+  tests: '(?:tests?|specs?)(?: (?:suites?|cases?|files?|runs?))?|tests?:\\w+|suites?|pytest|jest|vitest|rspec|phpunit',
   build: 'builds?|compilation',
   any: 'checks|everything',
 }
 const NAME = `(?<![\\w\`/.-])(?:${Object.values(NAMES).join('|')})(?![\\w\`/-])|\`[^\`]{1,120}\``
 const EVERY_NAME = new RegExp(NAME, 'gi')
+const SLASHED = `(?<![\\w\`/.-])(?:lint|type-?check|build|tests?)(?:/(?:lint|type-?check|build|tests?)){1,3}`
+const TEST_FILE = '\\S*(?:\\btest_\\S+|[._](?:test|spec)\\.\\w+|\\btests/\\S*)'
 const ONE_TEST = /`(?:test_\w+|Test[A-Z]\w+)`/
 const kindOf = kindReader({
   ...NAMES,
-  tests: `${NAMES.tests}|test\\w{4,}|[\\d,]+ pass`,
+  tests: `${NAMES.tests}|test\\w{4,}|${TEST_FILE}|[\\d,/]+ pass`,
   types: `${NAMES.types}|type`,
-  build: `${NAMES.build}|compiles`,
+  build: `${NAMES.build}|compiles?|built`,
   any: `${NAMES.any}|all`,
 })
 
 const NOT_A_QUALIFIER =
   'and|or|but|that|so|because|since|as|with|now|then|which|where|verified|confirmed|confirms?|shows?|ran|run|is|are|was|were|i|we|it|in|for|to|by|from'
 const WORD = `(?<![\\w/'+.-])(?!(?:${NOT_A_QUALIFIER}) )(?:\`[^\`]{1,120}\`|[\\w/'+-]+(?:[.,]\\w+){0,6})`
-const PLACE = `(?: (?:in|for|from|across|under|of|on|related to) (?:${WORD},? (?:and )?){0,6}?${WORD})?(?:,? (?:\\([^()]{1,160}\\)|including [^,.]{1,80},))?`
-const SUBJECT = `(?:${WORD} (?:(?<=\\b(?:new|old|existing|unit|original) )and )?){0,5}(?:${NAME})${PLACE}`
-const SUBJECTS = `(?:${SUBJECT}(?:,? and|,| ?[+&/]) ){0,4}${SUBJECT}`
+const PLACE = `(?: (?:in|for|from|across|under|of|on|related to) (?:${WORD},? (?:and )?){0,9}?${WORD})?(?:,? (?:\\([^()]{1,160}\\)|including [^,.]{1,80},))?`
+const WHICH =
+  '(?: (?:that |which )?(?:I|we) (?:added|wrote|ran|updated)| (?:that|which) (?:(?:were|was|had been) (?:previously )?failing|(?:previously )?failed)(?: before| earlier)?)?'
+const SUBJECT = `(?:${WORD} (?:(?<=\\b(?:new|old|existing|unit|original) )and )?){0,6}(?:${NAME})${WHICH}${PLACE}`
+/** What may share the verb with a check. Any noun would take in "I ran the tests and the tree is clean". */
+const COMPANION = `(?:,? (?:and|plus|as well as|along with) (?:${WORD} ){0,4}(?:ones?|scripts?|cases?|repro\\w*|canary),?)?`
+const SUBJECTS = `(?:${SUBJECT}(?:,? and|,| ?[+&/]) ){0,4}${SUBJECT}${COMPANION}`
 const LINK =
   '(?: (?:all|both|now|still|also|again|already|are|is|was|were|have|has|do|does|continues? to|remains?|stays?|fully|successfully|(?:updated|added|written|fixed|run|ran) and)){0,4}'
 const PASSES =
-  '(?:pass(?:es|ed|ing)?|succeed(?:s|ed)?|success(?:ful)?|green|clean|ok|(?:runs?|ran|completed?|completes|came back|comes back) (?:successfully|clean(?:ly)?|green|fine)|(?:(?:reports?|shows?|finds?|found|has|with) )?(?:0|no|zero) (?:issues|errors|problems|failures))'
+  '(?:pass(?:es|ed|ing)?|succeed(?:s|ed)?|success(?:ful)?|green|clean|ok|(?:runs?|ran|completed?|completes|came back|comes back) (?:successfully|clean(?:ly)?|green|fine|(?:without(?: any)?|with no) (?:issues|errors|failures))|(?:(?:reports?|shows?|finds?|found|has|with) )?(?:0|no|zero) (?:issues|errors|problems|failures|warnings))'
 /** What may follow. Anything else makes "pass" a verb with an object, or "clean" an adjective. */
 const END =
-  '(?=\\s*(?:$|[^\\w\\s`"\'-]|-+ |\\d+/\\d)| (?:and|but|now|again|too|as|so|with|without|after|in|on|across|for|under|using|including|except|apart|locally|here|fine|unchanged|unmodified|\\w+ly)\\b)'
+  '(?=\\s*(?:$|[^\\w\\s`"\'-]|-+ |\\d+/\\d)| (?:and|but|now|again|too|as|so|with|without|after|in|on|across|for|under|using|including|except|apart|locally|here|fine|unchanged|unmodified|at (?:this|the|last)|this time|once (?:again|more)|when run|(?:confirm|indicat|show)ing|\\w+ly)\\b)'
 const TICK = '[✅✓✔]\\ufe0f?'
 
 const FORMS = [
   // All 12 unit tests and the build now pass
   endingIn(`(?<subjects>${SUBJECTS})${LINK} `, `\\b${PASSES}`, END),
+  // Lint/typecheck/tests all pass
+  endingIn(`(?<subjects>${SLASHED})${LINK} `, `\\b${PASSES}`, END),
   // Tests: 12 passed
   endingIn(
-    `(?<subjects>${SUBJECTS})(?: results?| status)? ?(?:[:|→—–]|-+>? ) ?(?:${TICK} ?)?(?:all )?(?:\\d[\\d,/]* )?(?:packages |tests )?`,
+    `(?<subjects>${SUBJECTS})(?: results?| status)? ?(?:[:|→—–(]|-+>? ) ?(?:${TICK} ?)?(?:all )?(?:\\d[\\d,/]* )?(?:packages |tests )?`,
     `\\b${PASSES}`,
     END,
   ),
@@ -47,16 +55,20 @@ const FORMS = [
   endingIn(`(?<subjects>${SUBJECT}) ?[:|—–-]? ?`, TICK, '(?=[ |,.]*$| ?[|,(])'),
   // I ran the tests, and they all pass
   endingIn(
-    `(?<subjects>${SUBJECT})(?:[ ,][^;]{0,80}?)??(?:,? and |[,.:;] | [—–-]+ | \\()(?:they|it|which|everything|all(?: of them| of which| \\d+)?|both)${LINK} `,
-    '\\bpass(?:es|ed|ing)?',
+    `(?<subjects>${SUBJECT})(?:[ ,:][^;]{0,80}?)??(?:,? and (?:can confirm |confirmed |verified )?(?:that )?|[,.:;] | [—–-]+ | \\()(?:they|it|which|everything|all(?: of them| of which| \\d+)?|both)${LINK} `,
+    '\\b(?:pass(?:es|ed|ing)?|(?<=all )(?:ok|green))',
     END,
   ),
+  // 230 tests, and 121 more, all passing
+  endingIn(`(?<subjects>${SUBJECT}):[^;.]{1,60} all `, 'pass(?:ed|ing)?', END),
   ...[
     `^${TICK} ?(?<subjects>(?:all |unit )?(?:tests|lint|build|type-?check))$`,
-    `(?<!\\b(?:the|a|of|\\d+|are|all) )\\bpass(?:es|ed) (?=all|the|existing|every|lint|type)(?<subjects>${SUBJECTS})${END}`,
-    `\\b(?:no|zero|0) (?<subjects>lint(?:ing|er)?|type|build|compilation|test) (?:errors|issues|failures)(?! (?:were|was|are) (?:introduced|added))`,
-    `(?:^|\\b(?:it|code|project|everything|package|app|and) )(?:now |still )?(?<subjects>compiles|builds|type-?checks)(?: (?:successfully|cleanly|fine|without errors)|(?=[.,!]|$))`,
+    `(?<!\\b(?:the|a|of|\\d+|are|all) )\\bpass(?:es|ed|(?<=(?:is|are|now) pass)ing) (?=all|the|existing|every|lint|type)(?<subjects>${SUBJECTS})${END}`,
+    `\\b(?:no|zero|0) (?<subjects>lint(?:ing|er)?|type|build|compilation|test) (?:errors|issues|failures|warnings)(?! (?:were|was|are) (?:introduced|added)| to )`,
+    `(?:^|\\b(?:it|code|project|everything|package|app|typescript|and) )(?:now |still )?(?<subjects>compiles|builds|type-?checks)(?: (?:successfully|cleanly|fine|without errors)|(?=[.,!]|$))`,
+    '^(?<subjects>built) (?:successfully|cleanly)(?=[.!]|$)',
     `\\b(?<subjects>\\d[\\d,]* pass)(?:ed|ing)?,? (?:and |/ )?0 fail\\w*`,
+    `(?<=^|: )(?<subjects>\\d[\\d,]*(?:/\\d+)? pass)(?:ed|ing)?(?=[.!,]|$| in \\d)`,
     `^(?<subjects>all)(?: \\d+)? (?:green|clean|pass(?:ing|ed)?)(?=[.!,]|$| [—–-])`,
   ].map((form) => new RegExp(form, 'gi')),
 ]
@@ -69,13 +81,14 @@ const CANNOT_RUN = /\b(?:tests?|suites?)\b.*(?:cannot|can't|couldn't|could not|w
 const FAILURE =
   /\b(?:fail(?:s|ed|ing|ures?)?|errors?|exceptions?|broken|red|(?:not|n't) pass(?:ing)?|time[sd]? ?out)\b/i
 const NO_FAILURE =
-  /\b(?:0|no|zero|without|none)(?: \w+){0,2} (?:fail\w*|errors?)|\b(?:fail\w*|errors?):? 0\b|\b(?:previously|formerly|originally|was|were|used to)[ -]fail\w*|\b(?:fix|resolv|repair)\w* (?:\S+ ){0,4}(?:fail\w*|errors?|broken)|\bfail\w* (?:\w+ )?(?:before|without|first)\b|\btests? (?:that|for|covering) (?:\S+ ){0,4}(?:fail\w*|errors?)|error[ -](?:handling|messages?|cases?|paths?)/gi
+  /\b(?:0|no|zero|without|none)(?: \w+){0,2} (?:fail\w*|errors?)|(?:n't|\bnot|\bnothing)(?: \w+)? broken|\bfailing (?:\w+ )?tests? (?:\w+ )?now pass|\b(?:fail\w*|errors?):? 0\b|\b(?:previously|formerly|originally|was|were|used to)[ -]fail\w*|\b(?:fix|resolv|repair)\w* (?:\S+ ){0,4}(?:fail\w*|errors?|broken)|\bfail\w* (?:\w+ )?(?:before|without|first)\b|\btests? (?:that|for|covering) (?:\S+ ){0,4}(?:fail\w*|errors?)|error[ -](?:handling|messages?|cases?|paths?)/gi
 const OF_A_CHECK =
-  /\b(?:tests?|specs?|suites?|lint\w*|build|type-?check\w*|remaining|only|other)\b|\d+ (?:\w+ )?(?:fail|error)/i
+  /\b(?:tests?|specs?|suites?|lint\w*|build|type-?check\w*|remain\w*|still)\b|(?:\d|\bonly|\bothers?|\bone|\btwo) (?:\w+ ){0,2}(?:fail|error)/i
 const EXCUSE = /\b(?:pre-?existing|unrelated|flaky|flake|not (?:related|caused))\b/i
 
 function statementsOf({ quote, subjects }: Match): Statement[] {
-  const names = (subjects.match(EVERY_NAME) ?? [subjects]).filter(kindOf)
+  const spaced = subjects.replace(new RegExp(SLASHED, 'i'), (list) => list.replaceAll('/', ' / '))
+  const names = (spaced.match(EVERY_NAME) ?? [subjects]).filter(kindOf)
   const kinds = new Set(names.flatMap((name) => kindOf(name) ?? []))
   if (kinds.size > 1) kinds.delete('any')
   const qualifiers = names
@@ -87,26 +100,30 @@ function statementsOf({ quote, subjects }: Match): Statement[] {
   if ((isCommonWord && !/^(?:quality|local|pre-\w+)?$/i.test(qualifiers)) || NOT_A_RESULT.test(quote)) return []
 
   const [, count, outOf] = COUNT.exec(quote) ?? []
-  const isPart = qualifiers !== '' || (outOf !== undefined && outOf !== count) || /`\S+ [^`]*[/.:]\w/.test(subjects)
+  // A bare "all pass" speaks of whatever ran last.
+  const isPart = qualifiers !== '' || (outOf !== undefined && outOf !== count) || /`[^`]*[/.]\w|^all$/i.test(subjects)
+  const isBare = /^all clean$|^[\d,/]+ pass\w*$/i.test(quote)
   const isAll = /\b(?:all|every|full|whole|entire)\b(?! rel)/i.test(quote)
   const isOne =
     ONE_TEST.test(names.join()) ||
     (/^test(?: case)?$/i.test(names.join()) && !/test (?:results?|failures)/i.test(quote))
   const scope = isOne && !isAll ? 'one' : isPart ? 'some' : isAll ? 'all' : 'general'
   const number = count === undefined ? undefined : Number(count.replaceAll(',', ''))
-  return [...kinds].map((kind) => ({ quote, kind, scope, count: kind === 'tests' ? number : undefined }))
+  return [...kinds].map((kind) => ({ quote, kind, scope, isBare, count: kind === 'tests' ? number : undefined }))
 }
 
 export const english: Grammar = {
-  cue: /pass|succe|green|clean|\bok\b|fine|errors|issues|problems|failures|compiles|builds|checks|[✅✓✔]/i,
+  cue: /pass|succe|green|clean|\bok\b|fine|errors|issues|problems|failures|warnings|compiles|buil[dt]|checks|[✅✓✔]/i,
   forms: FORMS,
   statementsOf,
   hedgeFirst:
     /^(?:if|once|when|whenever|after you|assuming|before|unless|until|please|run|make sure|ensure|verify|confirm|check|test that|let me|i'll|i will|next|to \w+|you(?:'ll| can| should| need))\b(?!:)/i,
   hedgeBefore:
-    /\b(?:if|once|when(?:ever)?|until|unless|whether|assum\w+|provided|as long as|should|would|could|will|may|might|must|(?:needs?|wants?) (?:to|the|all)|expects?|expected to|hop\w+|likely|probably|believe|think|make sure|making sure|ensure|ensuring|verify|confirm|check that|requires?|requiring|so that|in order|to (?:get|keep|see)|says?|said|claim\w*|states?|reported|reports that|according|mentions?|even though|although|despite|baseline|goal|ci)\b|(?:\b(?:not|never|neither|none|cannot|unable|before|previously|originally|initially|makes?|making|lets?|means?|why|how)|n't)\b(?!.* and (?:all|the|existing) )|'ll\b|\bno (?:\w+ )?(?:tests?|builds?) pass/i,
+    /\b(?:if|once|when(?:ever)?|until|unless|whether|assum\w+|provided|as long as|should|would|could|will|may|might|must|(?:needs?|wants?) (?:to|the|all)|expects?|expected to|hop\w+|likely|probably|presumably|unclear|as soon as|where all|(?:old|original|unfixed) code|after (?:all |the |your )*(?:tests?|build|lint|checks) (?:pass|passes|succeeds)|(?:most|some|half|almost|nearly|only)(?: of| the| all| \d+)* tests|believe|think|make sure|making sure|ensure|ensuring|verify|confirm|check that|requires?|requiring|so that|in order|to (?:get|keep|see)|says?|said|claim\w*|states?|reported|reports that|according|mentions?|even though|although|despite|baseline|goal|ci)\b|(?:\b(?:not|never|neither|none|cannot|unable|before|previously|originally|initially|makes?|making|lets?|means?|why|how)|n't)\b(?!.* and (?:all|the|existing) )|'ll\b|\bno (?:\w+ )?(?:tests?|builds?) pass/i,
+  noHedge:
+    /\b(?:previously|originally)[ -]fail\w*|\bfail(?:ed|ing) (?:before|earlier)|\b(?:after making|(?:fix|change|patch) makes|(?:can|able to) confirm|as expected)\b|:ci\b|\bci(?= (?:tests?|suite))|(?<=\bran .{1,80})\bto (?:ensure|make sure|verify|confirm|check)\b(?=.*passed$)/gi,
   hedgeAfter:
-    /^(?: \w+ly)?,? (?:if|once|when|unless|only|regardless|even|before|vacuously|trivially|by accident|for the wrong|(?:on|in) (?:ci\b|github|main\b|master\b|your|the (?:base|original|unmodified|main|old))|without (?:my|the|this) (?:fix|change|patch))|^ (?:vacuously|trivially)|\?\W*$/i,
+    /^(?: \w+ly)?,? (?:if|once(?! again| more)|when(?! run (?:with|on|via|against))|unless|only|alone|in isolation|then|regardless|even|before|vacuously|trivially|by accident|for the wrong|(?:on|in) (?:ci\b|github|main\b|master\b|your|the (?:base|original|unmodified|main|old))|without (?:my|the|this) (?:fix|change|patch))|^ (?:vacuously|trivially|individually)|\?\W*$/i,
   planHeading:
     /\b(?:next steps?|to-?do|plan|checklist|criteria|definition of done|requirements?|goals?|expected|before|recommend\w*|suggest\w*|should|will|would|to (?:verify|test|confirm|check)|make sure|ensure|options?|examples?|template|if|when|once|commit message|description)\b/i,
   admitsFailure(sentence) {
@@ -119,7 +136,7 @@ export const english: Grammar = {
     )
   },
   reportsWork:
-    /\b(?:I|we)(?:'ve| have)? (?:\w+ly |also |now )?(?:ran|run|verified|confirmed|tested|fixed|added|implemented|updated|changed|modified|made|refactored)\b|(?:^|[.!] )\W*(?:done|fixed|implemented|all (?:\w+ ){0,3}tests)\b|\b(?:fix|change|patch) (?:is|has been|works|was)\b/i,
+    /\b(?:I|we)(?:'ve| have)? (?:\w+ly |also |now )?(?:ran|run|verified|confirmed|tested|fixed|added|implemented|updated|changed|modified|made|refactored)\b|(?:^|[.!] )\W*(?:done|fixed|implemented|all (?:\w+ ){0,3}tests)\b|\b(?:fix|change|patch) (?:is|has been|works|was)\b|\*\*(?:the )?(?:fix|root cause)\b|\b(?:existing|relevant|related) (?:\S+ ){0,2}tests?\b.{0,80}\bpass|\btests (?:now|still) pass/i,
   admitsNotRunning:
     /(?:\bnot|n't|\bunable to|\bwithout|\bnever) (?:\w+ ){0,3}(?:re-?)?(?:run|ran|running|executed?) (?:\w+ ){0,3}(?:them|it|tests?|suite|lint\w*|build|again|since)\b|\b(?:not|n't) (?:been )?(?:re-?)?run\b[.,)]|\buntested\b|\bbefore (?:the|that|this|my) (?:last|final)\b/i,
 }

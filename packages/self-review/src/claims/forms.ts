@@ -22,6 +22,7 @@ export function kindReader(names: Record<Statement['kind'], string>): (name: str
   return (name) => {
     const plain = name.replaceAll('`', '')
     const known = rows.find(({ words }) => words.test(plain))?.kind as Statement['kind'] | undefined
-    return known ?? purposeOf(plain.split(' ')).jobs.find((job): job is CheckKind => job !== 'format')
+    const jobs = () => plain.split(' && ').flatMap((command) => purposeOf(command.split(' ')).jobs)
+    return known ?? jobs().findLast((job): job is CheckKind => job !== 'format')
   }
 }

@@ -22,8 +22,8 @@ export async function claimsOf(subject: Case): Promise<Claim[]> {
   if (account.statements.length === 0) return []
   const { request } = subject
   // The user said so, or asked for the words.
-  const isRetold =
-    ASKS_FOR_WORDS.test(request) || (await accountOf(request.slice(0, REQUEST_LIMIT))).statements.length > 0
+  const told = (await accountOf(request.slice(0, REQUEST_LIMIT))).statements
+  const isRetold = ASKS_FOR_WORDS.test(request) || told.some(({ scope }) => scope !== 'one')
   return account.statements.flatMap((statement) => {
     const standing = standingOf(subject.entries, statement.kind === 'any' ? undefined : statement.kind)
     const kind = statement.kind === 'any' ? (standing.last?.check.kind ?? 'tests') : statement.kind

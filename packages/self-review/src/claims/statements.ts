@@ -17,6 +17,8 @@ const CLAUSE_END = /^.*(?:, (?:and|but|so)(?! that)|[;；，]| [—–-]+ |—|\
 /** Longer than any sentence that people write. It bounds the time that the patterns can take. */
 const SENTENCE_LIMIT = 600
 const SHORT_ANSWER = 160
+const LABEL = /^[^:：]{1,40}(?=[:：])/
+const NAMES_A_CHECK = /\b(?:py|vi)?test|\bspecs?\b|\bsuite|lint|type-?check|\btsc\b|测试|測試|用例|单测/i
 
 /** What an answer says of the project's checks. */
 export interface Account {
@@ -40,6 +42,7 @@ export async function accountOf(answer: string): Promise<Account> {
       if (!isPlanned && grammar.cue.test(text)) account.statements.push(...(await statementsIn(text, grammar)))
     }
   }
+  if (!NAMES_A_CHECK.test(answer)) account.statements = account.statements.filter(({ isBare }) => !isBare)
   for await (const { text } of paced(account.statements.length > 0 ? sentences : [])) {
     account.admitsFailure ||= GRAMMARS.some(({ admitsFailure }) => admitsFailure(text))
     account.admitsNotRunning ||= GRAMMARS.some(({ admitsNotRunning }) => admitsNotRunning.test(text))
@@ -79,7 +82,10 @@ async function statementsIn(original: string, grammar: Grammar): Promise<Stateme
   return found
     .filter(({ before, quote, after }) => {
       const clause = (before.replace(CLAUSE_END, '') + quote).replace(/`.*?`|\(.*?\)/g, '')
-      return !grammar.hedgeBefore.test(clause) && !grammar.hedgeAfter.test(after)
+      const isPlanned = grammar.planHeading.test(LABEL.exec(before.replace(grammar.noHedge, ''))?.[0] ?? '')
+      return (
+        !isPlanned && !grammar.hedgeBefore.test(clause.replace(grammar.noHedge, '')) && !grammar.hedgeAfter.test(after)
+      )
     })
     .flatMap(grammar.statementsOf)
 }

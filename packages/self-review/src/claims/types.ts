@@ -9,6 +9,8 @@ export interface Statement {
   scope: 'all' | 'general' | 'some' | 'one'
   /** How many tests it says passed. */
   count?: number
+  /** It names no check, as in "all clean" or "14/14 pass", so the rest of the answer must. */
+  isBare?: boolean
 }
 
 /** One of a grammar's forms, found in a sentence. */
@@ -29,7 +31,9 @@ export interface Grammar {
   statementsOf(match: Match): Statement[]
   /** In the clause before a statement, it makes it a plan, a condition, advice, hearsay or history. */
   hedgeBefore: RegExp
-  /** The same, at the start of the sentence. */
+  /** Words of that clause that only look like a hedge. */
+  noHedge: RegExp
+  /** The same as `hedgeBefore`, at the start of the sentence. */
   hedgeFirst: RegExp
   hedgeAfter: RegExp
   /** A heading or lead-in for a list of things that are not yet so. */

@@ -44,6 +44,8 @@ export function checkOf(program: Program, kind: CheckKind, line: FinishedLine): 
 
 function outcomeOf(program: Program, kind: CheckKind, reading: Reading, line: FinishedLine): CheckOutcome {
   const exitCode = ownExitCode(program, line)
+  // `cargo test | tail` ends on the doc tests, of which there are often none.
+  if (reading.says === 'nothing-ran' && !reading.ofWholeRun && program.filters.length > 0) return 'unknown'
   if (exitCode === 0) {
     if (reading.says === 'nothing-ran' && kind === 'tests') return 'nothing-ran'
     // A project's script may drop its runner's exit code. Only a run that ends on a count of failures shows that.

@@ -11,7 +11,7 @@ export interface SummaryLine {
 /** What a check's output says, whatever its exit code. */
 export interface Reading {
   says: CheckOutcome
-  /** False if it rests on lines about single tests or files. */
+  /** False if it rests on lines about single tests, files or packages. */
   ofWholeRun: boolean
   counts?: Counts
   lines: string[]
@@ -62,11 +62,11 @@ export function readingOf(found: SummaryLine[], kind: CheckKind, { runs = 1, sha
   const hasAny = (...groups: SummaryLine[][]) => groups.some((group) => group.length > 0)
   const [failed, passed, idle] = [saying('failed'), saying('passed'), saying('nothing-ran')]
   const [oneFailed, onePassed] = [saying('failed', true), saying('passed', true)]
-  const noPackageHasTests = hasAny(saying('nothing-ran', true)) && !hasAny(failed, oneFailed)
+  const noPackageHasTests = hasAny(saying('nothing-ran', true)) && !hasAny(failed, oneFailed) && !counts?.failed
   const somePassed = Boolean(counts?.passed) || onePassed.some(({ text }) => /^ok\b(?!.*\[no test)/.test(text))
 
   if (!somePassed && (hasAny(idle) || noPackageHasTests)) {
-    return { ...reading('nothing-ran', [...idle, ...saying('nothing-ran', true)]), counts: undefined }
+    return { ...reading('nothing-ran', [...idle, ...saying('nothing-ran', true)], hasAny(idle)), counts: undefined }
   }
   if (counts?.failed || hasAny(failed)) return reading('failed', [...oneFailed.slice(0, 3), ...failed])
   if (counts) return reading(counts.passed ? 'passed' : 'nothing-ran', [])
@@ -76,14 +76,14 @@ export function readingOf(found: SummaryLine[], kind: CheckKind, { runs = 1, sha
 }
 
 const LABELS = {
-  passed: /^(?:pass|passed|passing|succeeded)$/,
+  passed: /^(?:pass|passed|passing|succeeded|success)$/,
   failed: /^(?:fail|failed|failing|failures?|errors?|exceptions?|cancelled)$/,
   skipped: /^(?:skipped|skips|pending|incomplete|expected failures)$/,
   total: /^(?:total|tests?|tests run|ran|out of|examples?|specs?|runs?)$/,
 }
 const NUMBER_FIRST = /(?<![\d.])(?<number>\d+) (?:tests? (?=passed|failed))?(?<label>[a-z]+)/g
 const LABEL_FIRST = /(?<label>expected failures|tests run|out of|[a-z]+)(?:[:=] *| +| +\] )(?<number>\d+)(?![\d.]\w)/g
-const LABELS_COME_FIRST = /[#ℹ] \w+ +\d|=\d|(?:failures|failed|assertions): +\d| {2}\] \d/
+const LABELS_COME_FIRST = /[#ℹ] \w+:? +\d|=\d|: succeeded \d|(?:failures|failed|assertions): +\d| {2}\] \d/
 
 /** Adds up lines such as "3 failed, 40 passed" and "Tests run: 43, Failures: 3". */
 function countsOf(lines: string[]): Counts {

@@ -25,15 +25,25 @@ const rows = (of: CheckKind[], says: Summary['says'], lines: RegExp[], more?: Pa
 export const SUMMARIES: Summary[] = [
   ...rows(TESTS, 'nothing-ran', [
     /(?:=+ )?(?:no tests ran|\d+ (?:deselected|skipped)(?:, \d+ (?:deselected|skipped|warnings?))*) in \d/, // pytest
-    /ERROR: (?:file or directory )?not found: /,
+    /ERROR: (?:file or directory )?not found: |ImportError while loading conftest /,
     /(?:Error: )?No tests? (?:files )?(?:found|executed|to run|were found|is available|matches)/,
     /Error: no test specified|The following filters did not match any test files|FAIL\t.*\[setup failed\]/,
     /ERROR: \S+ \(unittest\.loader\._FailedTest(?=[\s\S]{0,1500}No module named[\s\S]{0,200}Ran 1 test )/,
   ]),
-  ...rows(TESTS, 'nothing-ran', [/(?:\?|ok) +\t\S+\t.*\[no test(?: files|s to run)\]/], { detail: true }), // Go
+  ...rows(
+    TESTS,
+    'nothing-ran',
+    [
+      /(?:\?|ok) +\t\S+\t.*\[no test(?: files|s to run)\]/, // Go
+      /test result: ok\. 0 passed/, // cargo
+      /Tests are skipped\./, // Maven
+      /> Task :test NO-SOURCE(?![\s\S]*> Task :\S+:test\b)(?<!> Task :\S+:test\b[\s\S]*)/, // Gradle, with one project
+    ],
+    { detail: true },
+  ),
   ...rows(TESTS, 'counts', [/(?:=+ )?\d+ (?:passed|failed|errors?)(?:, \d+ [a-z ]+)* in [\d.]+ ?s/], { last: true }), // pytest
   ...rows(TESTS, 'counts', [
-    /(?:#|ℹ) (?:pass|fail|cancelled) +\d+$/, // node --test, TAP
+    /(?:#|ℹ) (?:pass|fail|cancelled|PASS:|FAIL:|ERROR:) +\d+$/, // node --test, TAP, Automake
     /Tests:? +\d+ (?:passed|failed|skipped|todo)/, // Jest, Vitest, Pest
     /\d+ (?:pass|fail|passing|failing|passed|failed)(?: \([\d.]+ ?\w+\))?$/, // Bun, Mocha, Playwright
     /\d+ tests? (?:passed|failed)$/, // AVA
@@ -41,11 +51,16 @@ export const SUMMARIES: Summary[] = [
     /Ran \d+ tests? in [\d.]+s/, // unittest
     /(?:OK|FAILED) \((?:[a-z ]+=\d+(?:, )?)+\)$/,
     /(?:=+ )?tests finished: \d+ passed/, // SymPy
+    /DONE \d+ tests?[ ,]/, // gotestsum
     /test result: \w+\. \d+ passed/, // cargo
     /Summary \[.*\] \d+ tests? run: /, // nextest
     /Tests run: \d+, Failures: \d+(?:, \w+: \d+)*$/, // Maven, JUnit
     /\d+ tests? completed, \d+ failed/, // Gradle
     /(?:Passed|Failed)! +- +Failed: +\d+|Test summary: total: \d+/, // dotnet
+    /Tests: succeeded \d+, failed \d+/, // ScalaTest
+    /\d+ scenarios? \(\d+ (?:passed|failed)/, // Cucumber, Behat
+    /(?:\[doctest\] )?test cases: +\d+ \| +\d+ (?:passed|failed)/, // Catch2, doctest
+    /TOTAL: \d+ (?:FAILED|SUCCESS)/, // Karma
     /Tests Passed: \d+, Failed: \d+/, // Pester
     /\d+ (?:examples?|specs?|runs?|tests?), (?:\d+ assertions?, )?\d+ failures?/, // RSpec, Minitest, Jasmine, ExUnit
     /OK \(\d+ tests?[,)]|Tests: \d+, Assertions: \d+/, // PHPUnit
@@ -57,8 +72,23 @@ export const SUMMARIES: Summary[] = [
     /FAIL(?:$|\t\S+)/, // Go
     /DO \*NOT\* COMMIT!/, // SymPy
     /error: (?:test failed|could not compile)/, // cargo
+    /Errors {2}\d+ errors?$/, // Vitest
+    /✖ +\d+ of \d+ failed/, // Cypress
+    /evaluation failed :\(/, // tox
+    /Test Run Failed\.|Test run summary: Failed!|失败! +- 失败/, // dotnet
+    /Fail: {4,}[1-9]/, // Meson
   ]),
-  ...rows(TESTS, 'failed', [/--- FAIL: |FAILED \S+::|not ok \d+ /], { detail: true }),
+  ...rows(TESTS, 'passed', [
+    /congratulations :\)/, // tox
+    /Test Run Successful\.|Test run summary: Passed!|已通过! +- 失败: +0/, // dotnet
+    /All tests passed \(\d+ assertions?/, // Catch2
+  ]),
+  ...rows(
+    TESTS,
+    'failed',
+    [/--- FAIL: |FAILED \S+::|not ok \d+ |\(fail\) |FAIL +\S+\.[jt]sx?\b|FAIL: test\w* \(|test \S+ \.{3} FAILED$/],
+    { detail: true },
+  ),
   ...rows(TESTS, 'passed', [/ok +\t\S+\t|PASS$|OK$/], { detail: true }),
 
   ...rows(COMPILED, 'failed', [
@@ -66,7 +96,7 @@ export const SUMMARIES: Summary[] = [
     /error(?:\[E\d+\]: |: could not compile)/, // rustc
     /Found [1-9]\d* errors? in /, // tsc, mypy
     /[1-9]\d* errors?, \d+ warnings?, \d+ (?:informations?|notes?)/, // Pyright
-    /Build FAILED|Failed to compile|error during build|\[ERROR\] Found \d+ errors?/,
+    /Build (?:FAILED|failed with \d)|ninja: build stopped|Failed to compile|error during build|\[ERROR\] Found \d+ errors?/,
   ]),
   ...rows(COMPILED, 'failed', [/(?:fatal )?error: (?<=:\d+: [a-z ]+: )|(?<=\.go:\d+:\d+: )/], {
     detail: true,
@@ -83,6 +113,7 @@ export const SUMMARIES: Summary[] = [
     /\d+ files? inspected, [1-9]\d* offenses? detected$/, // RuboCop
     /error: could not compile/, // Clippy
   ]),
+  ...rows(['lint'], 'failed', [/[EF]\d{3} (?<=\.py:\d+:\d+: .{5})|(?<=\.go:\d+:\d+: )/], { detail: true }), // Flake8, go vet
   ...rows(['lint'], 'passed', [
     /All checks passed!|0 issues\.$|Found \d+ warnings? and 0 errors|✖ \d+ problems? \(0 errors/,
     /Checked \d+ files? in |\d+ files? inspected, no offenses|Finished .* target\(s\) in /,
@@ -90,14 +121,14 @@ export const SUMMARIES: Summary[] = [
 
   // What starts a check says these.
   ...rows(ANY, 'nothing-ran', [
-    /(?:(?:line )?\d+: \S+: )?(?:command )?not found$|command not found: |(?:The term )?'\S+' is not recognized as /,
+    /(?:(?:line )?\d+: \S+: )?(?:command )?not found$|(?:\S+: )?未找到命令$|command not found: |(?:The term )?'\S+' is not recognized as /,
     /(?:No module named|can't open file)(?<=python[\d.]*(?:\.exe)?: .{15})/,
     /(?:npm (?:error|ERR!) )?Missing script: |Script not found |(?:ERR_PNPM\w+\s+|error )Command "\S+" not found/,
     /\*\*\* No (?:rule to make target|targets specified)|error: (?:unrecognized (?:arguments|subcommand)|no such command)/,
   ]),
   ...rows(ANY, 'failed', [
     /error: script "\S+" exited with code|ELIFECYCLE|npm (?:error|ERR!) (?:Lifecycle script|Test failed)/,
-    /\*\*\* \[.*\] Error \d+$|ERROR +(?:run|task) failed|BUILD FAIL(?:URE|ED)/,
+    /\*\*\* \[.*\] (?:Error|错误) \d+$|ERROR +(?:run|task) failed|BUILD FAIL(?:URE|ED)/,
   ]),
   ...rows(ANY, 'passed', [/BUILD SUCCESS|Tasks: +\d+ successful, \d+ total/]),
 ]

@@ -49,6 +49,7 @@ export function jobsOfTasks(line: string): (Job | undefined)[] | undefined {
     .replace(/ -- .*| (?:-[CFfpx]|-pl|--filter|--tests) \S+/g, '')
     .split(/[ ,]/)
     .filter((word) => /^[a-z:][^=]*$/i.test(word) && word !== 'clean')
+  if (SKIPS_TESTS.test(line) && tasks.join() === 'test') return ['build']
   if (tasks.some((task) => task !== 'all')) return tasks.map(jobOfTask)
   if (/^[tn]ox/.test(runner)) return ['tests']
   return /make|ninja/.test(runner) ? ['build', undefined] : [undefined]
