@@ -56,7 +56,7 @@ describe('a quote', () => {
 
 test("the reviewer's confidence decides whether a finding is serious, possible or not shown", async () => {
   const severities = await Promise.all(
-    [90, 45, 10].map(async (confidence) => (await checked({ confidence }))?.severity),
+    [90, 35, 10].map(async (confidence) => (await checked({ confidence }))?.severity),
   )
   expect(severities).toEqual(['serious', 'possible', undefined])
 })

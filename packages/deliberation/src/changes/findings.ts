@@ -4,8 +4,8 @@ import { fingerprintOf } from './fingerprint.ts'
 import type { LineClaim, LineFinding } from './types.ts'
 
 /** The least confidence that makes a finding serious, and the least that shows it at all. See docs/benchmarks.md. */
-export const SERIOUS_FROM = 60
-export const SHOWN_FROM = 30
+const SERIOUS_FROM = 45
+const SHOWN_FROM = 30
 
 /** The lines of a file in the workspace, or nothing if it cannot be read. */
 export type ReadLines = (path: string) => Promise<string[] | undefined>
