@@ -16,7 +16,7 @@ export interface EarlierSession {
   answer: string
 }
 
-/** One plugin's part of the demo. */
+/** One prompt of the demo, and all that follows it. */
 export interface Scene {
   plugin: string
   prompt: string

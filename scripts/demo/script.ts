@@ -1,11 +1,12 @@
 import type { ModelRequest, Reply, Script } from '@dsh-confer/launcher/model'
 import { advisorGroup } from './advisor-group.ts'
+import { changes } from './changes.ts'
 import { claims } from './claims.ts'
 import { deliberation } from './deliberation.ts'
 import { selfReview } from './self-review.ts'
 import { swarm } from './swarm.ts'
 
-export const SCENES = [claims, selfReview, deliberation, advisorGroup, swarm]
+export const SCENES = [claims, selfReview, changes, deliberation, advisorGroup, swarm]
 
 /** Slow enough to watch, as a real model would be. */
 const PACE = { delayMs: 400, chunkDelayMs: 25 }

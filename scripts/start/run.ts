@@ -36,7 +36,7 @@ export async function checkPortIsFree(port: number): Promise<void> {
 
 function demoPrompts(): string {
   const prompts = SCENES.map(({ plugin, prompt }) => `  ${plugin}\n    ${prompt}`)
-  return `Paste these prompts to see each plugin work:\n\n${prompts.join('\n')}\n\nFor a real model, see: npm start -- --help\n`
+  return `Paste any of these prompts:\n\n${prompts.join('\n')}\n\nFor a real model, see: npm start -- --help\n`
 }
 
 /** Prints the answer alone on standard output, and returns the host's exit code. */

@@ -54,7 +54,7 @@ describe('/deliberate changes', () => {
     expect(await command('/deliberate changes')).toMatchObject({ branches: [], changes: { files: 0 } })
     expect((await command('/deliberate changes mian')).why.en).toContain('no branch, tag or commit "mian"')
     repo.write({ 'notes.txt': 'dirty\n' })
-    for (const ref of ['origin/main', '--output=x', 'main~9']) {
+    for (const ref of ['origin/main', 'master', '--output=x', 'main~9']) {
       expect((await command(`/deliberate changes ${ref}`)).why.zh).toContain(`“${ref}”`)
     }
     expect((await command('/deliberate changes main the units')).changes).toMatchObject({ since: 'main', files: 2 })

@@ -145,7 +145,7 @@ describe('splitting', () => {
     expect(split.skipped).toEqual([{ path: 'a.md', reason: 'over-limit' }])
   })
 
-  test('within any limits, each line is sent once under its own number, or its file is listed', () => {
+  test('within any limits, each line is sent once under its own number, or its file is listed', async () => {
     const sizes = fc.array(fc.integer({ min: 1, max: 700 }), { maxLength: 6 })
     const limits = fc.record({
       branches: fc.integer({ min: 1, max: 4 }),
@@ -164,6 +164,6 @@ describe('splitting', () => {
         expect(skipped.find((each) => each.path === path)).toEqual(expected)
       }
     })
-    fc.assert(property, { seed: 15, numRuns: 40 })
+    await fc.assert(property, { seed: 15, numRuns: 40 })
   })
 })

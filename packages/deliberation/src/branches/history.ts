@@ -26,7 +26,10 @@ export interface Skip {
 
 export const NO_STEP: Skip = {
   skip: 'no-completed-step',
-  why: { en: 'There is no completed step to review yet.', zh: '还没有可供审查的已完成步骤。' },
+  why: {
+    en: 'There is no completed step to review yet. /deliberate changes reviews uncommitted work.',
+    zh: '还没有可供审查的已完成步骤。/deliberate changes 可审查未提交的改动。',
+  },
 }
 
 export const NO_HISTORY: History = { content: [], sources: [], projectedSteps: 0 }

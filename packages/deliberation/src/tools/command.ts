@@ -11,6 +11,8 @@ import { FOCUS_LIMIT } from './arguments.ts'
 
 /** Taken for a ref even where there is none, so that a clone which lacks it fails instead of reviewing nothing. */
 const MEANT_AS_REF = /^(?:-|(?:origin|upstream|refs)\/|HEAD\b|[\da-f]{40}$)|@\{|\w\.\.\.?\w|[~^]\d*$/
+/** The same, but only alone: "main loop" is a focus. */
+const TRUNK = /^(?:main|master|trunk|develop)$/
 
 type Work = Pick<RunRequest, 'specs' | 'changes' | 'failure'>
 
@@ -78,7 +80,8 @@ async function changes(plugin: Plugin, words: string, origin: Origin): Promise<W
       { ...origin, signal: unloading },
     )
   }
-  const isRef = first !== '' && (MEANT_AS_REF.test(first) || (await namesCommit(ctx, origin.parent.session, first)))
+  const isMeantAsRef = MEANT_AS_REF.test(first) || TRUNK.test(words)
+  const isRef = first !== '' && (isMeantAsRef || (await namesCommit(ctx, origin.parent.session, first)))
   let prepared = await prepare(isRef ? first : undefined)
   // There is nothing to focus on, so the word was a ref after all, and this says that there is no such ref.
   if (!isRef && first !== '' && prepared.ok && prepared.value.changes.files === 0) prepared = await prepare(first)

@@ -70,6 +70,10 @@ test(
     await app.page.keyboard.press('Escape')
     await app.see('Asked to fix')
     await app.screenshot('changes-fixed')
+
+    const settings = await app.openSettings('Deliberation')
+    await settings.getByText('Findings with a found quote').scrollIntoViewIfNeeded()
+    await app.screenshot('changes-counters')
     expect(app.errors).toEqual([])
   }),
 )

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expectSessionSurvivesRemoval, until, useBrowser, useHost } from '@dsh-confer/testkit/e2e'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { alternative, audit, call, childRequests, deliberate, deliberation, finding, masked } from '../script.ts'
 import { packet, primaryRequests, REASONING, script } from '../script.ts'
 
@@ -116,6 +116,7 @@ test(
   inBrowser(async (app) => {
     const release = Promise.withResolvers()
     const sessionId = await app.open()
+    onTestFinished(() => host.rpc.resetSettings('tool-deliberation'))
     const page = await app.openSettings('Deliberation')
     await page.getByRole('switch', { name: 'Review each turn' }).click()
     await until('the setting', async () => (await host.rpc.settings('tool-deliberation')).autoReview.enabled)
@@ -178,7 +179,6 @@ test(
     const before = ours()
     await app.page.waitForTimeout(1000)
     expect(ours()).toBe(before)
-    await host.rpc.resetSettings('tool-deliberation')
   }),
 )
 
