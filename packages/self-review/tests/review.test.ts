@@ -204,12 +204,12 @@ test('the diff shows where its line runs into another edit', () => {
   expect(wordDiff(draft, second, first, third).map(({ text }) => text)).toEqual(['…, two is ', '2', '0', ', six is …'])
 })
 
-test('a word diff spells out both the text before an edit and the text after it', () => {
+test('a word diff spells out both the text before an edit and the text after it', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', 'word', ' ', '\n', '1,250.5', '合计', '😀', '\u0301', '.') })
   const property = fc.property(text, text, (find, replace) => {
     const stretches = wordDiff(find, { at: 0, find, replace })
     const without = (left) => stretches.flatMap(({ text, change }) => (change === left ? [] : [text])).join('')
     expect([without('added'), without('removed')]).toEqual([find, replace])
   })
-  fc.assert(property, { seed: 1, numRuns: 200 })
+  await fc.assert(property, { seed: 1, numRuns: 200 })
 })

@@ -246,7 +246,10 @@ test(
     await expect.poll(asksShown, { timeout: 30_000 }).toBe(asksBefore + 1)
     await host.routes('dsh-swarm').post('index/rebuild', {})
     await expect.poll(() => indexedShown(dialog), { timeout: 30_000 }).toBe(indexedBefore + 1)
-    for (const [label, typed] of Object.entries({ 'Token cap per Turn': '900,000', 'Token cap per day': '８０００００' })) {
+    for (const [label, typed] of Object.entries({
+      'Token cap per Turn': '900,000',
+      'Token cap per day': '８０００００',
+    })) {
       await dialog.getByLabel(label).fill(typed)
       await dialog.getByLabel(label).press('Enter')
     }
