@@ -9,15 +9,15 @@ import { pointsElsewhere } from '../src/suggest/cues.ts'
 const SEEDED = { seed: 6, numRuns: 300 }
 const anyText = fc.string({ unit: 'binary' })
 
-test('a labelled line is read whatever stands around it', () => {
+test('a labelled line is read whatever stands around it', async () => {
   const labels = fc.constantFrom('Conclusion: ', '**结论**：', '- conclusion:')
   const property = fc.property(anyText, labels, fc.lorem(), (around, label, conclusion) => {
     expect(replyOf(`${around}\n${label}${conclusion}\r\n${around}`).conclusion).toBe(conclusion)
   })
-  fc.assert(property, SEEDED)
+  await fc.assert(property, SEEDED)
 })
 
-test('a cue is seen whatever stands around it', () => {
+test('a cue is seen whatever stands around it', async () => {
   const property = fc.property(
     anyText,
     fc.constantFrom(' we already discussed ', '另一个会话'),
@@ -26,7 +26,7 @@ test('a cue is seen whatever stands around it', () => {
       expect(pointsElsewhere(parts.join(''))).toBe(true)
     },
   )
-  fc.assert(property, SEEDED)
+  await fc.assert(property, SEEDED)
 })
 
 test.each([' ', '\n', '*', 'aA', '之前', 'conclusion:', '\u0301\u0323'])(

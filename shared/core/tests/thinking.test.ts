@@ -87,13 +87,13 @@ test.each([
   expect(splitThinking(text)).toMatchObject({ answer, openedInPrompt })
 })
 
-test('an answer in JSON comes through whole, whatever tags its strings hold', () => {
+test('an answer in JSON comes through whole, whatever tags its strings hold', async () => {
   const tricky = fc.string({ unit: fc.constantFrom('<think>', '</think>', '\n', '"', '`', '\\', ' ', 'a', '.', ':') })
   const property = fc.property(fc.array(tricky), fc.constantFrom(0, 2), (edits, indent) => {
     const json = JSON.stringify({ edits }, undefined, indent)
     expect(splitThinking(`Hm.\n</think>\n\n${json}`).answer).toBe(json)
   })
-  fc.assert(property, { seed: 1, numRuns: 1000 })
+  await fc.assert(property, { seed: 1, numRuns: 1000 })
 })
 
 test.each(['<think>', ':<think>', '</think>', '```\n', '```a\n', '`', ',"', ':"\\', ': ', ' ', '\n'])(

@@ -143,14 +143,14 @@ test.each([
   expect(apiRoot(findTarget(entry).value)).toBe(root)
 })
 
-test('an address is refused, or is plain http with nowhere to hold a key', () => {
+test('an address is refused, or is plain http with nowhere to hold a key', async () => {
   const pieces = fc.constantFrom('localhost', '/', '\\', ':', '@', '?', '#', '.', '[', '80', ' ', '/messages', '中')
   const rest = fc.string({ unit: pieces, maxLength: 30, size: 'max' })
   const property = fc.property(fc.constantFrom('http://', 'https://localhost/', 'ftp://', ''), rest, (...parts) => {
     const { value = { address: 'http://localhost' } } = findTarget({ provider: 'custom', baseURL: parts.join('') })
     expect(value.address).toMatch(/^https?:\/\/[^/@?#]+(\/[^?#]*)?$/)
   })
-  fc.assert(property, { seed: 5, numRuns: 300 })
+  await fc.assert(property, { seed: 5, numRuns: 300 })
 })
 
 test('an address with a long run of slashes is read at once', async () => {

@@ -91,7 +91,7 @@ test('leaves a paragraph of endless marks as text, and still formats the next', 
   expect(root.querySelector('strong').textContent).toBe('end')
 })
 
-test('no mix of syntax yields an element or a link outside the allowed ones', () => {
+test('no mix of syntax yields an element or a link outside the allowed ones', async () => {
   const pieces = ['<img src=x>', '<a href=', '<', '>', '![', '[', '](', ')', ']: ', 'javascript:x', 'https://a.test']
   const syntax = fc.constantFrom(...pieces, '`', '```', '*', '\n', '\n\n', '|', '- ', '&#60;', '"', ' ', 'a')
   const allowed = /^(p|h\d|a|em|strong|code|pre|ul|li|blockquote|br|hr|div|table|thead|tbody|tr|th|td)$/
@@ -101,5 +101,5 @@ test('no mix of syntax yields an element or a link outside the allowed ones', ()
       expect(node.getAttribute('href') ?? 'https:').toMatch(/^(https?|mailto):/)
     }
   })
-  fc.assert(property, { seed: 1, numRuns: 500 })
+  await fc.assert(property, { seed: 1, numRuns: 500 })
 })

@@ -22,12 +22,12 @@ describe('terms', () => {
     expect(termsOf(text)).toEqual(terms)
   })
 
-  it('never hold anything that could end a quoted phrase', () => {
+  it('never hold anything that could end a quoted phrase', async () => {
     const property = fc.property(fc.string({ unit: 'binary' }), (text) => {
       for (const term of [...termsOf(`${text}"x`), ...fileTermsOf(`${text}.ts`)])
         expect(term).toMatch(/^[^\s"\p{Cc}]+$/u)
     })
-    fc.assert(property, { seed: 1 })
+    await fc.assert(property, { seed: 1 })
   })
 
   it.each([
@@ -60,14 +60,14 @@ describe('terms', () => {
 })
 
 describe('passages', () => {
-  it('are short, and together lose nothing but spacing', () => {
+  it('are short, and together lose nothing but spacing', async () => {
     const text = fc.array(fc.oneof(fc.lorem(), fc.constantFrom('。', '\n', '😀', '字'.repeat(450))), { size: 'large' })
     const property = fc.property(text, (parts) => {
       const passages = splitPassages(parts.map((part) => said(part))).map((passage) => passage.text)
       expect(passages.join('').replace(/\s/g, '')).toBe(parts.join('').replace(/\s/g, ''))
       expect(passages.filter((passage) => [...passage].length > 401 || !passage.isWellFormed())).toEqual([])
     })
-    fc.assert(property, { seed: 1 })
+    await fc.assert(property, { seed: 1 })
   })
 
   it('join short messages of one origin only', () => {
