@@ -14,11 +14,12 @@ import { openEarlierSessions } from './compat/event-types.ts'
 import { serveEarlierViews } from './compat/view-routes.ts'
 import { Config } from './config/config.ts'
 import { postSyntheses } from './consultation/post.ts'
+import { keepConsultations, reportOf } from './history.ts'
 import type { Plugin } from './plugin.ts'
 import { serveAsking } from './routes/asking.ts'
 import { serveCard } from './routes/card.ts'
 import { serveControls } from './routes/controls.ts'
-import { serveHistory } from './routes/history.ts'
+import { servePast } from './routes/past.ts'
 import { serveSettings } from './routes/settings.ts'
 import { serveSetup } from './routes/setup.ts'
 import { needs, scores } from './status.ts'
@@ -44,11 +45,12 @@ export function apply(ctx: Context, config: Config): void {
     pageText,
   })
   const { runtime, settings } = parts
-  const runs = new Runs(runtime, LAYOUT)
+  const runs = new Runs(runtime, { ...LAYOUT, report: reportOf })
   // Logs have held a report's run as `sitting`.
   const outbox = new Outbox(runtime, runs, { post: postSyntheses, runIdsOf: (data) => data.runId ?? data.sitting })
   const quota = new Quota(runs.store, (day) => earlierCount(ctx, day))
-  const plugin: Plugin = { ...parts, runs, outbox, quota, router: new Router(ctx) }
+  const history = keepConsultations({ ...parts, runs })
+  const plugin: Plugin = { ...parts, runs, outbox, quota, history, router: new Router(ctx) }
 
   registerTool(runtime, toggleTool(settings))
   settings.mountWhen(
@@ -60,7 +62,7 @@ export function apply(ctx: Context, config: Config): void {
     serveCard,
     serveControls,
     serveAsking,
-    serveHistory,
+    servePast,
     serveSettings,
     serveSetup,
     serveConfig,

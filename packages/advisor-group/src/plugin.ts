@@ -1,3 +1,4 @@
+import type { History } from '@dsh-confer/core/history'
 import type { PluginParts } from '@dsh-confer/core/plugin'
 import type { Outbox, Runs } from '@dsh-confer/core/runs'
 import type { Router } from '@dsh-confer/providers'
@@ -9,5 +10,6 @@ export interface Plugin extends PluginParts<Config> {
   runs: Runs<AdvisorRun>
   outbox: Outbox<AdvisorRun>
   quota: Quota
+  history: History
   router: Router
 }

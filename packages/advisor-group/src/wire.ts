@@ -178,6 +178,7 @@ export interface DailyGuard {
 
 export interface ShadowSample {
   at: number
+  sessionId?: string
   question: string
   provider: 'bypass' | 'jev' | 'local'
   /** The rule that decided. */

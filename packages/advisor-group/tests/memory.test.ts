@@ -16,7 +16,7 @@ async function afterOneConsultation(config = {}) {
   return { group, first }
 }
 
-const history = async (group, query = '') => (await group.routes.get(`history?${query}`)).body
+const history = async (group, query = '') => (await group.routes.get(`consultations?${query}`)).body
 
 test('the same question gets the earlier advice, its age and its changed files, and costs nothing', async () => {
   const { group, first } = await afterOneConsultation({ quota: { maxPerDay: 1 } })
@@ -139,4 +139,22 @@ test('past consultations can be searched, paged and deleted, with their copies',
   expect((await group.card()).run).toBeUndefined()
   expect(JSON.stringify((await group.routes.get('shadow')).body)).not.toContain(QUESTION)
   expect((await group.ask(ASK)).meta.remembered).toBeUndefined()
+})
+
+test('the shared history lists advice for rating, and deleting there takes all that repeats it', async () => {
+  const { group, first } = await afterOneConsultation()
+  await group.ask({ sessionId: first.id, followUp: 'And for a child?' })
+  await group.ask(ASK)
+  const entries = async () => (await group.routes.get('history')).body.entries.toReversed()
+  const [opening, followUp] = await entries()
+  expect(opening).toMatchObject({ outcome: 'raised', details: { subject: QUESTION, items: [{ text: SYNTHESIS }] } })
+  await group.routes.post('ratings', { runId: opening.runId, item: 'advice', rating: 'wrong' })
+
+  await group.routes.post('history/delete', { runId: followUp.runId })
+  expect(await entries()).toMatchObject([{ runId: opening.runId, ratings: { advice: 'wrong' } }])
+
+  await group.ask({ question: 'What is for lunch?' })
+  await group.routes.post('history/delete-all', {})
+  expect(await entries()).toEqual([])
+  expect((await group.routes.get('shadow')).body.samples).toEqual([])
 })

@@ -1,4 +1,12 @@
-import { commandCard, defineClient, messageRow, settingsPage, toolCard, withPageText } from '@dsh-confer/ui'
+import {
+  commandCard,
+  defineClient,
+  historyPage,
+  messageRow,
+  settingsPage,
+  toolCard,
+  withPageText,
+} from '@dsh-confer/ui'
 import chat from './card/chat.css'
 import { ConsultationCard } from './card/entry.tsx'
 import { ConsultationLine, GroupMessage } from './card/line.tsx'
@@ -18,6 +26,7 @@ export const { inject, apply } = defineClient({
   base: 'advisor-group',
   css: screen + chat + settings,
   mounts: [
+    historyPage,
     toolCard('ask_advisors', Card, Line),
     commandCard('advisors', Card, Line),
     messageRow('advisor-group', withPageText(GroupMessage), ({ data }) => data !== undefined),

@@ -83,9 +83,11 @@ async function refuseToPay(plugin: Plugin, run: AdvisorRun, ask: Request, caller
   signal.throwIfAborted()
   const escalated = screening.action === 'consult'
   const launched = escalated && (await plugin.quota.take(quota))
-  if (trigger.requireClassifier) {
+  const { sessionId } = run
+  if (trigger.requireClassifier && !plugin.runtime.privacy.isPrivate(sessionId)) {
     const { provider, reason } = screening
-    recordSample(plugin.runs.store, { question, provider, reason, escalated, launched, confidence })
+    plugin.history.noteSession(agent.session.header)
+    recordSample(plugin.runs.store, { sessionId, question, provider, reason, escalated, launched, confidence })
   }
   if (!launched) return skip(REASON_BY_ACTION[screening.action])
   plugin.runtime.ledger.score('consultation')

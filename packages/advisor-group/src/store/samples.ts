@@ -17,9 +17,10 @@ export function recordSample(store: Store, sample: Omit<ShadowSample, 'at'>): vo
   })
 }
 
-export function forgetSamples(store: Store, question: string): void {
-  const remove = "DELETE FROM samples WHERE body ->> 'question' = ?"
-  store.queue((database) => database.prepare(remove).run(startOf(question)))
+export function forgetSamples(store: Store, which: { question?: string; sessionId?: string } | 'all'): void {
+  const remove = "DELETE FROM samples WHERE ? OR body ->> 'question' = ? OR body ->> 'sessionId' = ?"
+  const { question = '', sessionId = '' } = which === 'all' ? {} : which
+  store.queue((database) => database.prepare(remove).run(Number(which === 'all'), startOf(question), sessionId))
 }
 
 export function readSamples(store: Store): Outcome<ShadowView> {

@@ -8,7 +8,7 @@ import type { HistoryFilter, HistoryPage } from './types.ts'
 
 /** A page of the history, newest first, with what each run's own plugin says of it. */
 export function readPage(
-  { ctx, ledger }: Runtime,
+  { ctx, ledger, privacy }: Runtime,
   { before, ...filter }: HistoryFilter & { before?: string },
   size: number,
 ): Outcome<HistoryPage> {
@@ -16,11 +16,11 @@ export function readPage(
     const prices = readPrices(database)
     const rows = readRows(database, filter, size + 1, before)
     const entries = rows.slice(0, size).map(({ tokens, raised: _raised, ...row }) => {
+      const entry = { ...row, ...addCost(noCost(), tokens, prices), models: Object.keys(tokens) }
+      if (privacy.isPrivate(row.sessionId)) return { ...entry, isPrivate: true }
       const session = liveSession(ctx, row.sessionId)
       return {
-        ...row,
-        ...addCost(noCost(), tokens, prices),
-        models: Object.keys(tokens),
+        ...entry,
         details: peersOf(ctx).get(row.plugin)?.details(row.runId),
         sessionTitle: session && titleOf(eventsOf(session)),
       }

@@ -44,7 +44,8 @@ export async function exportPart(ctx: Context, format: string, entries: HistoryE
   if (format === 'csv') return csv(entries, isFirst)
   if (format === 'jsonl') return jsonLines(entries.map(recordOf))
   const rows: object[] = []
-  for (const { plugin, runId, ratings } of entries.filter(({ ratings }) => Object.keys(ratings).length > 0)) {
+  const rated = entries.filter(({ details, ratings }) => details && Object.keys(ratings).length > 0)
+  for (const { plugin, runId, ratings } of rated) {
     const row = await peersOf(ctx).get(plugin)?.evalRow(runId, ratings)
     if (row) rows.push(row)
   }

@@ -1,6 +1,6 @@
 import { offerCommand } from '../host/commands.ts'
 import { isSubagent, listStoredSessions, liveSession, type SessionHeader } from '../host/index.ts'
-import { explain } from '../outcome/outcome.ts'
+import { explain, type Outcome } from '../outcome/outcome.ts'
 import type { Runtime } from '../plugin/runtime.ts'
 import type { Run } from '../runs/run.ts'
 import type { Runs } from '../runs/runs.ts'
@@ -23,7 +23,9 @@ export interface HistoryOptions<R extends Run> {
   /** Why the settings keep the plugin from its work, and what to do about that. */
   whyIdle?(): Omit<FeatureStatus, 'available'> | undefined
   /** Deletes what the plugin keeps of a session beside the runs that it asked for. */
-  forgetSession?(sessionId: string): Promise<unknown>
+  forgetSession?(sessionId: string): unknown
+  /** In place of `runs.remove`, where other records repeat a run's text. */
+  remove?(runIds: string[] | 'all'): Promise<Outcome<unknown>>
   evalRow?(run: R, ratings: Ratings): Promise<object | undefined>
 }
 
@@ -39,6 +41,8 @@ export const switchedOff = (page: Localized) => ({
 export interface History {
   /** For an action that says what the user thinks of some items, such as sending them to the agent. */
   rate(runId: string, items: string[], rating: Rating): void
+  /** For a session of which something other than a run is stored, so that `forgetSession` hears of its deletion. */
+  noteSession(header: SessionHeader): void
 }
 
 /** Puts a plugin's runs on the Second opinions page, which any one of the plugins serves for all. */
@@ -49,11 +53,16 @@ export function keepHistory<R extends Run>(
   const { ctx, name, ledger } = runtime
   const noted = new WeakSet<SessionHeader>()
   const listed = new WeakSet<R>()
+  const { remove = (runIds) => runs.remove(runIds) } = options
   let sweptAt = 0
 
+  function noteOnce(header: SessionHeader): void {
+    if (!noted.has(header)) noteSession(runtime, header)
+    noted.add(header)
+  }
+
   function record(run: R, header = liveSession(ctx, run.sessionId)?.header, ms = run.lastAt - run.startedAt): void {
-    if (header && !noted.has(header)) noteSession(runtime, header)
-    if (header) noted.add(header)
+    if (header) noteOnce(header)
     const report = runs.reportOf(run)
     const raised = itemsOf(report).length
     if (report.wasNotDue && raised === 0) {
@@ -70,7 +79,7 @@ export function keepHistory<R extends Run>(
     sweptAt = Date.now()
     await forgetDeletedSessions(runtime, async (sessionId) => {
       await options.forgetSession?.(sessionId)
-      return (await runs.remove(runs.find({ sessionId } as Where<R>).map(({ id }) => id))).ok
+      return (await remove(runs.find({ sessionId } as Where<R>).map(({ id }) => id))).ok
     })
   }
 
@@ -102,7 +111,7 @@ export function keepHistory<R extends Run>(
       const failure = run.failure && explain(run.failure)
       return { running: run.state === 'running', subject: report.subject, items: itemsOf(report), failure }
     },
-    remove: (runIds) => runs.remove(runIds),
+    remove,
     async evalRow(runId, ratings) {
       const run = runs.get(runId)
       return run && options.evalRow?.(run, ratings)
@@ -121,5 +130,5 @@ export function keepHistory<R extends Run>(
     const run = runs.get(runId)
     if (run) record(run)
   })
-  return { rate: (runId, items, rating) => void rate(ledger.store, runId, items, rating) }
+  return { rate: (runId, items, rating) => void rate(ledger.store, runId, items, rating), noteSession: noteOnce }
 }

@@ -40,7 +40,8 @@ export interface HistoryEntry extends Cost {
   outcome: RunOutcome
   models: string[]
   ratings: Ratings
-  /** Absent if its plugin is not in this profile, or no longer has it. */
+  isPrivate?: boolean
+  /** Absent if its session is private, or its plugin is not in this profile or no longer has it. */
   details?: { running: boolean; subject?: string; items: Item[]; failure?: Localized }
 }
 

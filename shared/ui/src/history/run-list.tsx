@@ -79,7 +79,7 @@ function Entry({ entry, currency, onChange }: ListProps & { entry: HistoryPage['
         </SessionLink>
       </div>
       {details?.subject && <div class="cf-hint cf-clamped">{details.subject}</div>}
-      {!details && <div class="cf-hint">{t('noDetails')}</div>}
+      {!details && <div class="cf-hint">{t(entry.isPrivate ? 'private' : 'noDetails')}</div>}
       {details?.failure && <div class="cf-hint">{details.failure[language]}</div>}
       {details?.items.map(({ id, text, verdict }) => (
         <div key={id} class="cf-inline">

@@ -1,4 +1,4 @@
-import { formatTokens, Icon } from '@dsh-confer/ui'
+import { formatTokens, Icon, RatingButtons } from '@dsh-confer/ui'
 import { useState } from 'preact/hooks'
 import type { CardView } from '../../wire.ts'
 import { Avatar } from './bubble.tsx'
@@ -17,7 +17,9 @@ export function Screen({ view, question, live, unsent, opened }: Consultation & 
   const known = run?.remembered ? 'remembered' : (run?.state ?? 'waiting')
   // Without the host's word for it, nothing is shown as live.
   const status = known === 'running' && live.failure ? 'offline' : known
-  const problem = messages.at(-1)?.kind === 'synthesis' && messages.at(-1)?.problem ? undefined : run?.failure
+  const synthesis = messages.at(-1)?.kind === 'synthesis' ? messages.at(-1) : undefined
+  const problem = synthesis?.problem ? undefined : run?.failure
+  const isAdvice = synthesis?.state === 'done'
 
   return (
     <section class="ag-crt" data-theme={look.theme} data-status={status} aria-label={t('title')}>
@@ -56,6 +58,7 @@ export function Screen({ view, question, live, unsent, opened }: Consultation & 
             <footer class="ag-foot">
               <Figures run={run} messages={messages} />
               {run.followedUp && <span class="ag-note">{t('followedUp')}</span>}
+              {isAdvice && <RatingButtons runId={run.id} item="advice" />}
               <CopyButton run={run} messages={messages} />
             </footer>
           </>

@@ -17,7 +17,7 @@ export function History() {
       <div class="ag-below">
         <TextInput aria-label={t('search')} placeholder={t('search')} value={search} onCommit={setSearch} />
       </div>
-      <Loaded<HistoryView> path={`history?${new URLSearchParams({ search, limit: String(limit) })}`}>
+      <Loaded<HistoryView> path={`consultations?${new URLSearchParams({ search, limit: String(limit) })}`}>
         {({ consultations, more }, reload) => (
           <>
             {consultations.map((past) => (

@@ -1,9 +1,9 @@
 import { RouteError, SessionQuery, valueOrRefuse } from '@dsh-confer/core/web'
 import * as v from 'valibot'
+import { forgetRuns } from '../memory/forget.ts'
 import { readableRuns } from '../memory/privacy.ts'
 import type { Plugin } from '../plugin.ts'
 import { searchConsultations } from '../store/history.ts'
-import { forgetSamples } from '../store/samples.ts'
 import type { HistoryView, PastConsultation } from '../wire.ts'
 import { viewOf } from './card.ts'
 
@@ -14,10 +14,10 @@ const HistoryQuery = v.object({
 })
 
 /** Past consultations, for the settings page. One from a private session can be deleted there, but not read. */
-export function serveHistory(plugin: Plugin): void {
+export function servePast(plugin: Plugin): void {
   const { routes, runs, runtime } = plugin
 
-  routes.get('history', HistoryQuery, ({ search, limit }): HistoryView => {
+  routes.get('consultations', HistoryQuery, ({ search, limit }): HistoryView => {
     const words = search.split(/\s+/).filter(Boolean)
     const searches = (sessionId: string) => !runtime.privacy.isPrivate(sessionId)
     const ids = valueOrRefuse(searchConsultations(runs.store, { words, limit: limit + 1, searches }))
@@ -35,12 +35,8 @@ export function serveHistory(plugin: Plugin): void {
     if (own.some(({ state }) => state === 'running')) {
       throw new RouteError(409, { en: 'Stop the consultation first.', zh: '请先停止这次咨询。' })
     }
-    const citing = runs.find({ earlierId: sessionId })
-    const copies = citing.filter(({ remembered }) => remembered)
-    valueOrRefuse(await runs.remove([...own, ...copies].map(({ id }) => id)))
-    for (const run of citing)
-      if (run.state !== 'running' && !run.remembered) runs.save({ ...run, precedent: undefined })
-    forgetSamples(runs.store, own[0]?.question ?? '')
+    const ids = own.map(({ id }) => id)
+    valueOrRefuse(await forgetRuns(runs, ids))
     return { deleted: own.length > 0 }
   })
 }
