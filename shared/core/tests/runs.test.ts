@@ -64,7 +64,10 @@ describe('the life of a run', () => {
 
     expect(open().prepare(`SELECT state, body FROM runs ORDER BY rowid`).all()).toEqual([
       { state: 'done', body: '{"answer":42,"closed":true}' },
-      { state: 'failed', body: '{"failure":{"cause":"error","message":"Boom","zh":"出现错误。（Boom）"},"closed":true}' },
+      {
+        state: 'failed',
+        body: '{"failure":{"cause":"error","message":"Boom","zh":"出现错误。（Boom）"},"closed":true}',
+      },
       { state: 'stopped', body: '{"closed":true}' },
       { state: 'interrupted', body: '{"closed":true}' },
     ])
