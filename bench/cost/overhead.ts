@@ -64,7 +64,7 @@ export async function addedPrompt(hosts: Hosts): Promise<Finding[]> {
     {
       what: 'Added prompt and tools (characters)',
       value: size - baselineSize,
-      reach: 8000,
+      reach: 6500,
       detail: `to ${baselineSize}`,
     },
     { what: 'Different prompts and tool lists', value: ours.length, reach: 1, detail: 'in 20 Steps' },
