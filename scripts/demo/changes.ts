@@ -30,7 +30,11 @@ export const changes: Scene = {
   prompt: `Simplify ${FILE}, and have the change reviewed.`,
   proof: 'so I put it back',
 
-  primary({ toolResults: [file, edited, review, undone] }) {
+  primary({ messages }) {
+    const turn = messages.slice(
+      messages.findLastIndex(({ role, text }) => role === 'user' && text.includes(this.prompt)),
+    )
+    const [file, edited, review, undone] = turn.flatMap(({ toolResults }) => toolResults)
     if (!file) return callTool('read', { file_path: FILE })
     if (!edited) return replace(RIGHT, WRONG)
     if (!review) return callTool('deliberate', REVIEW)

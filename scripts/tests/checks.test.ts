@@ -35,6 +35,7 @@ describe('the files of a tarball', () => {
     'lib/index.js': `import 'node:sqlite'; import * as llm from '${LLM}'; await import('./lazy-AAAAAAAA.js')`,
     'lib/lazy-AAAAAAAA.js': `import { LlmError as Failure } from '${LLM}'; export * from './chunk-BBBBBBBB.js'`,
     'lib/chunk-BBBBBBBB.js': '',
+    'lib/client.history.js': '',
     'lib/client.js': 'var a=require("react"),b="require(\'in a string\')"',
   }
 

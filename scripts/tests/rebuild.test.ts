@@ -36,6 +36,7 @@ function createWorkspace() {
   write(`${PLUGIN}/src/unused.ts`, `export const version = 'unused'`)
   write(`${PLUGIN}/src/client/index.tsx`, 'export const inject = []')
   write(`${PLUGIN}/src/client/tsconfig.json`, '{}')
+  write('shared/ui/src/history/main.tsx', 'export const page = 1')
 
   return {
     async build(version, folder, ...command) {

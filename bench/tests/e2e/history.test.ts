@@ -39,7 +39,7 @@ describe.each([
       await app.send(REQUEST)
       await seeEverything(app)
       await page.locator('.ag-crt').getByRole('button', { name: 'Useful' }).click()
-      await page.locator('.ag-crt [aria-pressed=true]').waitFor()
+      await page.locator('.ag-crt').getByRole('button', { name: 'Useful', pressed: true }).waitFor()
       await shot('card')
 
       const dialog = await app.openSettings(PAGE)
@@ -59,13 +59,14 @@ describe.each([
       }
       await expect.poll(() => scoreOf(dialog, 'deliberation').last().innerText()).toMatch(/^\$0\.\d+$/)
 
-      await page.setViewportSize({ width: 1280, height: 1700 })
+      await dialog.getByRole('heading', { name: PAGE }).scrollIntoViewIfNeeded()
       await shot('light')
       await app.setTheme('dark')
       await app.setLocale('zh')
       await app.see('记分卡')
+      await page.getByRole('article').nth(3).scrollIntoViewIfNeeded()
       await shot('dark-zh')
-      await page.setViewportSize({ width: 420, height: 1700 })
+      await page.setViewportSize({ width: 420, height: 900 })
       await expect.poll(() => page.locator('.cf-page').evaluate(layoutFaults)).toEqual([])
       await app.setLocale('en')
       await app.setTheme('light')

@@ -12,6 +12,11 @@ import { useText } from './text.ts'
 
 const TONES: Record<RunOutcome, Tone> = { raised: 'info', clear: 'success', unchecked: 'warning', stopped: 'neutral' }
 
+/** The button that had the focus is gone with its row. */
+function takeFocus(element: HTMLElement | null): void {
+  element?.focus()
+}
+
 interface ListProps {
   filter: HistoryFilter
   currency: string
@@ -50,7 +55,7 @@ function Entry({ entry, currency, onChange }: ListProps & { entry: HistoryPage['
   const { runId, plugin, at, outcome, details, workspace } = entry
   if (isDeleted)
     return (
-      <p class="cf-hint cf-run" role="status">
+      <p class="cf-hint cf-run" role="status" tabIndex={-1} ref={takeFocus}>
         {t('deleted')}
       </p>
     )
