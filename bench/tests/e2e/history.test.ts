@@ -64,7 +64,7 @@ describe.each([
       await app.setTheme('dark')
       await app.setLocale('zh')
       await app.see('记分卡')
-      await page.getByRole('article').nth(3).scrollIntoViewIfNeeded()
+      await page.locator('.cf-run').last().scrollIntoViewIfNeeded()
       await shot('dark-zh')
       await page.setViewportSize({ width: 420, height: 900 })
       await expect.poll(() => page.locator('.cf-page').evaluate(layoutFaults)).toEqual([])

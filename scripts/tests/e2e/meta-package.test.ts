@@ -16,8 +16,9 @@ describe('from its tarball alone', () => {
   beforeAll(async () => {
     const demo = await setUpModel({ kind: 'demo' }, host.line)
     cpSync(join(REPO_ROOT, 'examples/workspace'), host.workspace, { recursive: true })
-    host.patch = [...demo.patch, ...demo.defaults]
+    host.patch = demo.patch
     await host.start()
+    for (const { id, config } of demo.defaults) await host.rpc.updateSettings(id, config)
     return async () => {
       await host.rpc.updateSettings('self-review', { minChars: 1 })
       await host.stop()

@@ -4,5 +4,5 @@ import type { Cost } from '@dsh-confer/core/wire'
 export function formatMoney({ tokens, money, unpriced }: Cost, currency: string): string | undefined {
   if (unpriced >= tokens) return undefined
   const digits = money < 1 ? { maximumSignificantDigits: 2 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 }
-  return `${unpriced > 0 ? '≥ ' : ''}${currency}${money.toLocaleString('en', digits)}`
+  return `${unpriced > 0 ? '≥' : ''}${currency}${money.toLocaleString('en', digits)}`
 }

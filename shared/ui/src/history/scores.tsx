@@ -11,7 +11,9 @@ export function Problems({ problems }: Scorecard) {
   const language = useLanguage()
   return problems.map(({ plugin, name, detail }) => (
     <Notice tone="warning">
-      <b>{`${plugin} · ${name[language]}`}</b> {detail[language]}
+      <b>{`${plugin} · ${name[language]}`}</b>
+      <br />
+      {detail[language]}
     </Notice>
   ))
 }

@@ -92,7 +92,7 @@ export const useText = defineText({
     raisedCount: '意见',
     useful: '有用',
     wrong: '有误',
-    median: '等待中位数',
+    median: '中位等待',
     tokens: 'Token',
     money: '费用',
     none: '还没有任何第二意见。',
