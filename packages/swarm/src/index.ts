@@ -8,13 +8,14 @@ import { keepHistory, switchedOff } from '@dsh-confer/core/history'
 import { registerCommand } from '@dsh-confer/core/host'
 import { registerTool, startPlugin } from '@dsh-confer/core/plugin'
 import { Runs } from '@dsh-confer/core/runs'
-import { reportOfAsk } from './asks/ask.ts'
+import type { Ask } from './asks/ask.ts'
 import { Dispatcher } from './asks/dispatcher.ts'
 import { holdPeerTurns } from './authority/hold.ts'
 import { corpsImport } from './compat/corps.ts'
 import { EARLIER_FIELDS } from './compat/result-fields.ts'
 import { Config, FORMER_HOME, type SwarmConfig } from './config.ts'
 import type { Plugin } from './plugin.ts'
+import { publicReportOf } from './privacy/parties.ts'
 import { PrivateSessions } from './privacy/private-sessions.ts'
 import { watchPrivacy } from './privacy/watch.ts'
 import { Roles } from './roles/roles.ts'
@@ -39,7 +40,8 @@ export function apply(ctx: Context, config: SwarmConfig): void {
   const row = { id: name, schema: Config, config, formerHome: FORMER_HOME }
   const parts = startPlugin(ctx, { name, base: 'dsh-swarm', row, needs, scores })
   const { runtime, settings } = parts
-  const runs = new Runs(runtime, { ...LAYOUT, report: reportOfAsk })
+  const report = (ask: Ask) => publicReportOf(runs, ask, (id) => runtime.privacy.isPrivate(id))
+  const runs: Runs<Ask> = new Runs(runtime, { ...LAYOUT, report })
   const roles = new Roles(runs.store, corpsImport(runtime, runs.store))
   const privateSessions = new PrivateSessions(parts)
   const roster = new Roster({ ...parts, store: runs.store, roles, privateSessions })

@@ -11,6 +11,7 @@ import {
 } from '@dsh-confer/core/web'
 import * as v from 'valibot'
 import { viewOfAsk, type Ask } from './asks/ask.ts'
+import { hasBeenPosted } from './asks/inbox.ts'
 import type { Plugin } from './plugin.ts'
 import { privacyView } from './privacy/view.ts'
 import { draftRoles } from './roles/draft.ts'
@@ -22,6 +23,8 @@ import type { Decision, Incoming, RolesView } from './wire.ts'
 
 const INCOMING_SHOWN = 100
 const SESSIONS_OFFERED = 200
+/** An idle asker takes its answer within this time. A busy one's card looks again when its Turn ends. */
+const POSTING_MS = 5000
 
 const NO_SUCH_SESSION = { en: 'There is no such session.', zh: '没有这个会话。' }
 
@@ -33,6 +36,7 @@ const RoleCard = v.object({
 })
 
 const isRunning = (ask: Ask) => ask.state === 'running'
+const isBeingPosted = ({ delivery, lastAt }: Ask) => delivery === 'due' && Date.now() - lastAt < POSTING_MS
 
 export function serveRoutes(plugin: Plugin): void {
   const { routes } = plugin
@@ -51,7 +55,14 @@ export function serveRoutes(plugin: Plugin): void {
 }
 
 function serveAsks({ runtime, routes, runs, dispatcher }: Plugin): void {
-  const follow = (asks: Ask[], known?: string) => liveUpdate(asks.map(viewOfAsk), asks.some(isRunning), known)
+  function follow(stored: Ask[], known?: string) {
+    const asks = stored.map((ask): Ask =>
+      ask.delivery === 'due' && !isRunning(ask) && hasBeenPosted(runtime, ask)
+        ? { ...ask, delivery: 'delivered' }
+        : ask,
+    )
+    return liveUpdate(asks.map(viewOfAsk), asks.some(isRunning) || asks.some(isBeingPosted), known)
+  }
 
   routes.get('call', CardQuery, async (card) => follow(await runsOfCard(runtime.ctx, runs, card), card.cursor))
   routes.get('batch', v.object({ batchId: Id, cursor: Cursor }), ({ batchId, cursor }) =>

@@ -45,6 +45,24 @@ test('a detached ask outlives waitMs by ten minutes, and its answer is posted on
   expect(await posted(reopened)).toHaveLength(1)
 })
 
+test('a card is followed until its answer is posted, however late the log reaches the disk', async () => {
+  const { hive, slow, work, a } = await pair()
+  const { batchId } = await hive.ask(a, SLOW)
+  const card = async () => (await hive.routes.get(`batch?batchId=${batchId}`)).body
+  const working = hive.host.prompt(a, 'own work')
+  slow.open()
+  await until('the answer to queue', () => a.inbox.hasPending)
+  expect(await card()).toMatchObject({ running: true, value: [{ postBack: 'due' }] })
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000 })
+  expect(await card()).toMatchObject({ running: false, value: [{ postBack: 'due' }] })
+
+  const seen = Promise.withResolvers()
+  hive.host.ctx.on('session/event', (_session, event) => void (postedIn([event]).length > 0 && seen.resolve(card())))
+  work.open()
+  await working
+  expect(await seen.promise).toMatchObject({ running: false, value: [{ postBack: 'posted' }] })
+})
+
 test('an answer that a shutdown caught in the queue is posted when its session next opens', async () => {
   const { hive, slow, a } = await pair()
   await hive.ask(a, SLOW)

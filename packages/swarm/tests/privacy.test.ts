@@ -3,10 +3,10 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { wordsOf } from '../src/privacy/words.ts'
 import { startHive } from './hive.ts'
-import { calling, questionIn } from './script.ts'
+import { calling, gateOn, postedIn, questionIn } from './script.ts'
 
-async function office(config = {}) {
-  const hive = await startHive({ config })
+async function office(config = {}, special = undefined) {
+  const hive = await startHive({ config, special })
   const asker = await hive.session('Support')
   return {
     hive,
@@ -106,6 +106,62 @@ test("a private session's question, passed on or not, is in no search and no thi
   expect(await copySeenBy(asker)).not.toContain('Zoltan')
   expect(await copySeenBy(secret)).toContain('Zoltan')
 })
+
+test.each(['Secret', 'Middle', 'Far'])(
+  'once %s is private, neither the history nor a third session gets the text of an ask that it had a part in',
+  async (name) => {
+    const { hive, asker, say } = await office()
+    const sessions = {}
+    for (const title of ['Secret', 'Middle', 'Far']) sessions[title] = await hive.session(title)
+    const question = calling('ask_session', { target: 'Far', question: 'Does Zoltan earn ninety?' })
+    await hive.ask(sessions.Secret, { target: 'Middle', question: `Please:\n${question}` })
+    const [passedOn] = (await hive.call(sessions.Middle, 'ask_result')).results
+    const paths = ['history', 'history/export?format=jsonl', 'history/export?format=csv']
+    const shown = () => Promise.all(paths.map(async (path) => JSON.stringify((await hive.routes.get(path)).body)))
+    for (const text of await shown()) expect(text).toContain('Re: Does Zoltan')
+
+    await say(sessions[name], '/swarm private')
+    const { entries } = (await hive.routes.get('history')).body
+    expect(entries).toHaveLength(2)
+    expect(JSON.stringify(entries.find(({ runId }) => runId === passedOn.askId))).not.toMatch(/Zoltan|Far/)
+    // What Middle told Secret stays with them when only Far is private.
+    for (const text of await shown()) expect(new RegExp(`Zoltan|${name}`).test(text)).toBe(name === 'Far')
+    expect(await hive.call(asker, 'ask_result', { askId: passedOn.askId })).toMatchObject({ error: 'swarm-excluded' })
+    expect(
+      (await hive.routes.post('ratings', { runId: passedOn.askId, item: 'advice', rating: 'useful' })).status,
+    ).toBe(200)
+  },
+)
+
+test('a question that waits at a session which becomes private is not asked, and its asker is told', async () => {
+  const work = gateOn('own work')
+  const { hive, asker, say } = await office({}, work.script)
+  const payroll = await hive.session('Payroll')
+  const working = hive.host.prompt(payroll, 'own work')
+  const { askId } = await hive.ask(asker, { target: 'Payroll', question: 'What does Zoltan earn?', detach: true })
+  await say(payroll, '/swarm private')
+  work.open()
+  await working
+
+  await expect.poll(() => postedIn(asker.session.events)).toHaveLength(1)
+  expect(await hive.result(asker, askId)).toMatchObject({ error: 'swarm-excluded', answer: '' })
+  expect(hive.host.model.requests.filter(questionIn)).toEqual([])
+})
+
+test.each(['session', 'copy'])(
+  'a session that becomes private while it answers via %s gives no answer',
+  async (via) => {
+    const slow = gateOn('What does Zoltan earn?', 'Ninety thousand.')
+    const { hive, asker, say } = await office({}, slow.script)
+    const payroll = await hive.session('Payroll')
+    const asking = hive.ask(asker, { target: 'Payroll', question: 'What does Zoltan earn?', via })
+    await expect.poll(() => slow.reached).toBe(1)
+    await say(payroll, '/swarm private')
+    slow.open()
+
+    expect(await asking).toMatchObject({ ok: false, error: 'swarm-excluded', answer: '' })
+  },
+)
 
 test('when the marks cannot be read, nothing is listed, and the cause is given', async () => {
   const { hive, asker } = await office()

@@ -102,6 +102,13 @@ export class Dispatcher {
     return (await runs.stop(askId)) === 'stopped'
   }
 
+  /** Ends the asks whose target has become private. A Turn that has begun is left to finish, unheard. */
+  async endPrivateAsks(): Promise<void> {
+    const { runtime, runs } = this.#parts
+    const barred = [...this.#gathering].filter(({ targetSessionId }) => runtime.privacy.isPrivate(targetSessionId))
+    await Promise.all(barred.map(({ id }) => runs.stop(id)))
+  }
+
   #refusalOf({ asker, targets, via, detach }: AskRequest): Refusal | undefined {
     const open = this.#parts.runs.find({ sessionId: asker.id, state: 'running' })
     if (open.length + targets.length > OPEN_ASKS_PER_SESSION) {

@@ -1,4 +1,12 @@
-import { injectedMessage, isSubagent, onAgentOpened, queuedMessages, sandboxOf } from '@dsh-confer/core/host'
+import {
+  eventsOf,
+  injectedMessage,
+  isSubagent,
+  liveSession,
+  onAgentOpened,
+  queuedMessages,
+  sandboxOf,
+} from '@dsh-confer/core/host'
 import type { Agent } from '@dsh-confer/core/host'
 import { messageOf } from '@dsh-confer/core/outcome'
 import type { Runtime } from '@dsh-confer/core/plugin'
@@ -23,6 +31,15 @@ export function postAnswers({ ctx }: Runtime, asker: Agent, asks: Ask[]): void {
     data: { kind: 'answer', askIds: asks.map(({ id }) => id), hop, sandboxes, senders } satisfies PeerMark,
   })
   asker.followup(message)
+}
+
+/** The store says so only once the log is on disk, which can be after the Turn that took the answer has ended. */
+export function hasBeenPosted({ ctx }: Runtime, { id, sessionId }: Ask): boolean {
+  const session = liveSession(ctx, sessionId)
+  return (session ? eventsOf(session) : []).some((event) => {
+    const mark = event.type === 'user/message' ? peerMarkOf(event.data) : undefined
+    return mark?.kind === 'answer' && mark.askIds.includes(id)
+  })
 }
 
 /** The host saves a queue, so after a restart or a reload it can hold questions that nobody awaits. */

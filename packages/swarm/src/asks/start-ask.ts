@@ -6,6 +6,7 @@ import { failure, noting, stopped, type Ask, type Ending, type OpenAsk } from '.
 import { reachTarget } from './reach.ts'
 
 const ANSWER_LIMIT = 100_000
+const MADE_PRIVATE: Ending = { ...stopped('swarm-excluded', 'The user has made that session private.'), answer: '' }
 
 interface Start extends Omit<OpenAsk, 'update'> {
   /** The asker's Stop, while it waits. */
@@ -33,9 +34,11 @@ export function startAsk(runtime: Runtime, runs: Runs<Ask>, { signal, postsBack,
     const outcome = await withDeadline({ timeoutMs: ask.deadline - ask.startedAt, signals: [stop] }, (bounded) =>
       reachTarget(runtime, open, bounded),
     )
+    const posting = !postsBack() && { delivery: undefined }
+    if (runtime.privacy.isPrivate(ask.targetSessionId)) return { ...MADE_PRIVATE, ...posting }
     const ending = outcome.ok ? outcome.value : cutShort(ask, outcome.failure, signal)
     if (ending.state === 'done') runtime.ledger.score('ask-answered')
-    return { ...ending, ...withinLimit(ask.answer, ending), ...(!postsBack() && { delivery: undefined }) }
+    return { ...ending, ...withinLimit(ask.answer, ending), ...posting }
   }
 
   runtime.ledger.score('ask')

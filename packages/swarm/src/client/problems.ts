@@ -7,7 +7,7 @@ import type { ErrorCode } from '../wire.ts'
  */
 export const PROBLEMS: Record<ErrorCode, Localized & { quote?: true }> = {
   'swarm-disabled': { en: 'Swarm is switched off in settings.', zh: '蜂群已在设置中关闭。' },
-  'swarm-excluded': { en: 'That session is private.', zh: '该会话已设为不参与。' },
+  'swarm-excluded': { en: 'That session is private.', zh: '该会话是私密的。' },
   'invalid-argument': { en: 'The request was not valid.', zh: '请求参数有误。', quote: true },
   'content-too-large': { en: 'The question is too long.', zh: '问题过长。', quote: true },
   'service-missing': { en: 'The host could not do this.', zh: '宿主无法完成此操作。', quote: true },

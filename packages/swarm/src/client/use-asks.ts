@@ -25,7 +25,7 @@ export function useAsks(call: ToolCardProps) {
   const asks = meta
     ? (meta.asks ?? []).map((ask) => live.value?.find(({ askId }) => askId === ask.askId) ?? ask)
     : (last.current ?? [])
-  // Polling ends with the answer, which is posted back only when a Turn takes it.
+  // Polling ends soon after the answer, which a busy session takes only later.
   useEffect(() => {
     if (asks.some(({ postBack }) => postBack === 'due')) live.refresh()
   }, [sessionRunning])

@@ -2,7 +2,7 @@ import { eventsOf, isSubagent, isTitleEvent, onAgentOpened, type Session } from 
 import type { Plugin } from '../plugin.ts'
 
 /** Marks sessions as soon as they are private, even with swarm switched off, because other plugins read the marks. */
-export function watchPrivacy({ runtime, settings, roster, router, privateSessions }: Plugin): void {
+export function watchPrivacy({ runtime, settings, roster, router, dispatcher, privateSessions }: Plugin): void {
   function observe(session: Session): void {
     if (!isSubagent(session.header)) roster.observe({ header: session.header, events: eventsOf(session) })
   }
@@ -19,6 +19,7 @@ export function watchPrivacy({ runtime, settings, roster, router, privateSession
   runtime.ctx.on('session/event', (session, event) => isTitleEvent(event) && observe(session))
   settings.onChange(observeAll)
   observeAll()
+  privateSessions.onChange(() => runtime.background('Ending asks of a private session', dispatcher.endPrivateAsks()))
   // Not after the usual delay: the text is to leave the disk now.
   privateSessions.onChange(() => runtime.background('Erasing a private session', router.sync()))
 }

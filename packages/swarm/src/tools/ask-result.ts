@@ -2,6 +2,7 @@ import { clip } from '@dsh-confer/core/text'
 import { viewOfAsk, type Ask } from '../asks/ask.ts'
 import { reportWithQuestion } from '../asks/wording.ts'
 import type { Plugin } from '../plugin.ts'
+import { partiesOf } from '../privacy/parties.ts'
 import { isRefusal, refusal } from '../sessions/refusal.ts'
 import type { Refusal } from '../wire.ts'
 import { surveyFor } from './arguments.ts'
@@ -66,12 +67,12 @@ async function readOne(plugin: Plugin, args: { askId: string; withdraw: boolean 
 
 /** A third session may read an ask, to walk a chain through `parentAskId`, unless a private session was part of it. */
 async function whyHidden(plugin: Plugin, ask: Ask, { agent, signal }: Call): Promise<Refusal | undefined> {
-  const parties = [ask.sessionId, ask.targetSessionId]
-  if (parties.includes(agent.id)) return undefined
+  if ([ask.sessionId, ask.targetSessionId].includes(agent.id)) return undefined
+  const parties = partiesOf(plugin.runs, ask).filter((id) => id !== agent.id)
+  // It marks those whose titles make them private.
   const survey = await surveyFor(plugin, parties, signal)
   if (isRefusal(survey)) return survey
-  const isPrivate = survey.entries.some(({ id, excluded }) => excluded && parties.includes(id))
-  return isPrivate
+  return parties.some((id) => plugin.roster.isExcluded({ id }))
     ? refusal('swarm-excluded', 'That ask involves a session that the user has made private.')
     : undefined
 }

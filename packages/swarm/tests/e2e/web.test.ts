@@ -14,8 +14,7 @@ const { session, ask, call } = sessionsOn(host)
 
 const cardOf = (app, name = 'Ask a session') => app.page.getByRole('group', { name, exact: true }).last()
 const stage = (app, name) => app.page.locator(`[data-stage="${name}"]`).filter({ visible: true }).last()
-const indexedShown = async (dialog) =>
-  Number(/\d+/.exec(await dialog.getByText('Sessions indexed').last().innerText())[0])
+const numberIn = async (locator) => Number(/\d+/.exec(await locator.innerText())[0])
 /** A message that the user did not write, as each host line shows it without a click. */
 const seeMessage = (app, kind, name, line) =>
   app.see(host.line === '0.2' ? `${kind} from ${name} ${line}` : `${name}: ${line}`)
@@ -239,13 +238,15 @@ test(
     await dialog.getByText('Not saved').waitFor({ state: 'hidden' })
     expect(await dialog.innerText()).toContain(`Ledger cleanup ${IN_TITLE}`)
     await dialog.getByRole('button', { name: 'Rebuild the index' }).click()
-    await dialog.getByRole('status').getByText('Sessions indexed').waitFor()
+    const indexedBefore = await numberIn(dialog.getByRole('status').getByText('Sessions indexed'))
+    const indexedShown = () => numberIn(dialog.locator('.cf-row').getByText('Sessions indexed'))
+    await expect.poll(indexedShown, { timeout: 30_000 }).toBe(indexedBefore)
     const asksShown = async () => Number(await dialog.locator('.cf-scores dd').first().innerText())
-    const [asksBefore, indexedBefore] = [await asksShown(), await indexedShown(dialog)]
+    const asksBefore = await asksShown()
     await ask(await session('Latecomer'), { target: asker, question: 'Open?', via: 'copy' })
     await expect.poll(asksShown, { timeout: 30_000 }).toBe(asksBefore + 1)
     await host.routes('dsh-swarm').post('index/rebuild', {})
-    await expect.poll(() => indexedShown(dialog), { timeout: 30_000 }).toBe(indexedBefore + 1)
+    await expect.poll(indexedShown, { timeout: 30_000 }).toBe(indexedBefore + 1)
     for (const [label, typed] of Object.entries({
       'Token cap per Turn': '900,000',
       'Token cap per day': '８０００００',

@@ -22,6 +22,23 @@ describe('errors in output', () => {
     'Error: listen EADDRINUSE: address already in use :::3000',
     'bash: pnpm: command not found',
     '错误：找不到或无法加载主类 Main',
+    'AssertionError: assert 3 == 4',
+    'SyntaxError: import declarations may only appear at top level of a module',
+    'error: return type of `main` is not allowed',
+    'TypeError: class constructors must be invoked with new',
+    'Main.java:7: error: class Shop is public, should be declared in a file named Shop.java',
+    'Error: expected 0 errors but found 3',
+    "main.c:(.text+0x1a): undefined reference to `parse_invoice'",
+    'make: *** [Makefile:12: all] Error 2',
+    "app.rb:3:in `total': undefined method `sum' for nil (NoMethodError)",
+    'Error response from daemon: driver failed programming external connectivity',
+    'curl: (6) Could not resolve host: registry.internal',
+    ' ERR_PNPM_OUTDATED_LOCKFILE  Cannot install with frozen-lockfile'.trim(),
+    'django.core.exceptions.ImproperlyConfigured: Requested setting DATABASES',
+    'shop.models.Order.DoesNotExist: Order matching query does not exist.',
+    'CONFLICT (content): Merge conflict in src/invoice.py',
+    '{"level":"error","msg":"ledger is out of balance"}',
+    'time=12:00:01 level=error msg="ledger is out of balance"',
   ])('include %s, even when a pipe hid the exit code', (line) => {
     expect(errorsIn(`starting\n\u001B[31m${line}\u001B[0m\ndone`, false)).toEqual([line])
   })
@@ -33,6 +50,8 @@ describe('errors in output', () => {
     'test_error_page (tests.Pages) ... ok',
     '✓ shows Error: offline',
     'The error budget is 2%.',
+    'src/errors.py:    raise ValueError("bad: input")',
+    'Tests: 12 passed, 0 failed, FAIL count unchanged',
   ])('leave out %s', (line) => {
     expect(errorsIn(line, false)).toEqual([])
   })

@@ -16,6 +16,10 @@ const ANNOUNCED = [
   /^\s*(?:E:? |[✗✘×✖] |\(fail\)|not ok |npm error )/,
   /command not found|no such file|permission denied|segmentation fault|panicked at|connection refused/i,
   /^\S+\.\w+:\d+:\d+: \S/,
+  /^(?:Error |ERR_[A-Z]|CONFLICT \(|curl: \(\d)|: \*\*\* |undefined reference to|\([\w:]+Error\)$/,
+  // Python names an exception with its module, and many have no "Error" in their name.
+  /^(?:[a-z_]\w*\.)+[A-Z][\w.]*: \S/,
+  /\b(?:level|severity)"?[=:] ?"?(?:error|fatal)\b/i,
   /(?:错误|异常|失败)[:：]/,
 ]
 /** Words that mark an error only in the output of something that went wrong. */
@@ -26,12 +30,14 @@ const NO_ERROR = [
   /^(?:\S+?[:-])?[\s\d:|→>+-]*(?:raise|throw|except|catch|class|def|func|return|import|from|if|assert|#|\/\/|\*)[ (]/,
   /^\s*(?:at |File "|PASS|ok |[✓✔]|--- PASS|=== RUN)|\(pass\)|\.\.\. ok$|\b0 (?:fail|error)/,
 ]
+/** What follows this is a message, even if it reads like code, as in `AssertionError: assert 3 == 4`. */
+const OPENS_AS_ERROR = /^[\w.]*(?:error|exception|fatal|panic): /i
 /** A file that is shown, by `read`, `cat -n` or a diff, may mention trouble on every line. */
 const LISTING = /^(?:\d+(?:[:→\t]| +\|)|[+-]\s)/
 const FAILED_COMMAND = /^\[exit code: [1-9]\d*\]$/m
 const HOST_MARKER = /^\[(?:exit code: \d+|stderr)\]$/
 
-const isNoError = (line: string) => NO_ERROR.some((pattern) => pattern.test(line))
+const isNoError = (line: string) => !OPENS_AS_ERROR.test(line) && NO_ERROR.some((pattern) => pattern.test(line))
 
 export function statesError(line: string): boolean {
   const start = line.slice(0, LINE_CHARACTERS).trimEnd()
