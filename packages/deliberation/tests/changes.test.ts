@@ -96,6 +96,33 @@ describe('/deliberate changes', () => {
     ])
   })
 
+  test('a finding has its path from the workspace, however the reviewer wrote it', async () => {
+    const { host, repo, command } = await inProject()
+    repo.write({ 'size.js': WITHOUT_ABS })
+    const inTests = onLine({ file: './size.test.js', quote: 'formatSize(-3000)', confidence: 70 })
+    host.model.use(script([], () => review(onLine({ file: join(host.workspace, 'size.js') }), inTests)))
+
+    expect((await command('/deliberate changes')).changes.findings).toMatchObject([
+      { path: 'size.js', line: 2, foundIn: 'diff' },
+      { path: 'size.test.js', line: 11, foundIn: 'file' },
+    ])
+  })
+
+  test('a key in the code is a serious finding, though another provider sees and quotes it masked', async () => {
+    const routes = [{ name: 'same', provider: 'second', model: 'other' }]
+    const { host, repo, command, prompts } = await inProject({ routes })
+    const key = ['ghp', 'x7Qm2LpR9vTz4KbW8nYc3HdJ6sFa1GeU5oXi'].join('_')
+    repo.write({ 'api.js': `// The client\nconst token = '${key}'\n` })
+    const leak = onLine({ file: 'api.js', quote: "const token = '[masked]'", problem: 'A token is committed.' })
+    host.model.use(script([], () => review(leak)))
+
+    const { changes } = await command('/deliberate changes')
+
+    expect(prompts()[0]).toContain(leak.quote)
+    expect(changes.findings).toMatchObject([{ line: 2, severity: 'serious', changedSince: false }])
+    expect(JSON.stringify(changes)).not.toContain(key)
+  })
+
   test('an unreadable reply is asked for once more', async () => {
     const { host, repo, command } = await inProject()
     repo.write({ 'size.js': WITHOUT_ABS })
@@ -155,6 +182,27 @@ describe('automatic review', () => {
     const { turn } = await inProject(ON)
     expect((await turn([{ toolCalls: [call('bash')] }], reviewer)).children.map(roleOf)).toEqual(['masked-review'])
     expect((await turn([EDIT, deliberate(changeReview())], reviewer)).children.map(roleOf)).toEqual(['change-review'])
+  })
+
+  test.each([
+    ['only reading', [{ toolCalls: [call('read')] }], false],
+    ['an edit', [EDIT], true],
+    ['an edit and an audit', [EDIT, deliberate(audit())], true],
+  ])(
+    "after the agent's own review and %s, it runs only if something was written since",
+    async (_name, later, isReviewed) => {
+      const { host, repo, turn, reviews } = await inProject(ON)
+      host.fakeTool('create', () => (repo.write({ 'new.js': 'export {}\n' }), 'created'))
+      await turn([{ toolCalls: [call('create')] }, deliberate(changeReview()), ...later], reviewer)
+      expect(await reviews()).toHaveLength(isReviewed ? 1 : 0)
+    },
+  )
+
+  test('does not take a review that failed for one that was had', async () => {
+    const { turn, reviews } = await inProject(ON)
+    const replies = [{ error: { status: 400 } }, review(DROPPED_ABS)]
+    await turn([EDIT, deliberate(changeReview())], () => replies.shift())
+    expect(await reviews()).toMatchObject([{ findings: 1 }])
   })
 })
 

@@ -47,6 +47,20 @@ describe('a quote', () => {
     expect(await checked({ quote: 'return size', line: 43 })).toMatchObject({ line: 43, foundIn: 'file' })
   })
 
+  test.each([
+    ['i <= n', 'for (; i <= n; i++) {'],
+    ['n -= 1', '  n -= 1'],
+    ['i++', '  i++'],
+  ])('as short as %j is found in %j', async (quote, line) => {
+    const change = [changeOf('src/a.py', undefined, `start()\n${line}\n`)]
+    expect(await checked({ quote }, change, {})).toMatchObject({ line: 2, severity: 'serious' })
+  })
+
+  test.each(['}', 'if', 'i++', '(i)'])('as common as %j shows nothing', async (quote) => {
+    const change = [changeOf('src/a.py', undefined, 'if (i) f(i++)\n}\n')]
+    expect(await checked({ quote }, change, {})).toMatchObject({ lowered: true })
+  })
+
   test.each(['size = -value', 'size = val', '= 0', ''])('%j lowers the finding', async (quote) => {
     const finding = await checked({ quote })
     expect(finding).toMatchObject({ severity: 'possible', lowered: true })
@@ -105,6 +119,27 @@ describe('a reply', () => {
     ])
   })
 
+  const found = JSON.stringify({ findings: [{ problem: 'Wrong.', confidence: 1 }] })
+  const NOTHING = '{"findings":[]}'
+
+  test('that grades from 0 to 1 is sure at 1', () => {
+    expect(readClaims(found).value).toMatchObject([{ confidence: 100 }])
+  })
+
+  test.each([
+    ['a clean review', `a.py:\n${found}\nb.py:\n${NOTHING}`],
+    ['other findings', `${found}\n${found.replace('Wrong.', 'Unsafe.')}`],
+  ])('loses no findings to %s after them', (_name, reply) => {
+    expect(readClaims(reply).failure.message).toBe('The reply has several different answers.')
+  })
+
+  test.each([
+    ['itself', `${found}\n${found}`, 1],
+    ['the form', `{"findings":[{"file":"...","problem":"...","confidence":0}]}\n${found}`, 1],
+    ['an empty draft', `${NOTHING} But wait.\n${found}`, 1],
+    ['thinking', `Perhaps ${found}. No.\n</think>\n\n${NOTHING}`, 0],
+  ])('may come after %s', (_name, reply, count) => expect(readClaims(reply).value).toHaveLength(count))
+
   test.each(['Looks fine.', '{"findings":"none"}', '{"findings":[{"file":"a.py"}]}', '{"findings":[{"problem":"Cut'])(
     '%j is unreadable, and not a clean review',
     (reply) => expect(readClaims(reply)).toMatchObject({ failure: { cause: 'unreadable' } }),
@@ -120,7 +155,14 @@ test('the same finding from two branches shows once, and another on its line sta
     ['没有 abs()，负数的单位会选错。', 61],
   ]
   const findings = await Promise.all(texts.map(([text, confidence]) => checked({ text, confidence })))
-  expect(mergeFindings(findings).map(({ confidence }) => confidence)).toEqual([90, 65, 40])
+  const merged = findings.reduce((kept, finding) => mergeFindings([finding], kept), [])
+  expect(merged.map(({ confidence }) => confidence)).toEqual([90, 65, 40])
+})
+
+test('two findings of one branch both stay, however alike their words, unless one repeats the other', async () => {
+  const texts = ['A negative size is no longer scaled.', 'A string size is no longer refused.']
+  const findings = await Promise.all([...texts, texts[0]].map((text) => checked({ text })))
+  expect(mergeFindings(findings).map(({ text }) => text)).toEqual(texts)
 })
 
 describe('splitting', () => {

@@ -88,6 +88,16 @@ describe.each(Object.keys(WAYS))('through %s', (way) => {
     expect(sent('temperature')).toEqual([0, undefined, 0, undefined])
   })
 
+  test('a server that is busy refuses nothing, whatever its words', async () => {
+    const { host, ask, sent } = await setUp(() =>
+      host.model.requests.length === 1 ? refuse('推理服务繁忙，请稍后重试', 503) : 'advice',
+    )
+    const call = { route: { ...MAIN, reasoningEffort: 'max' } }
+    await ask(call)
+    await ask(call)
+    expect(new Set(sent('effort'))).toEqual(new Set(['max']))
+  })
+
   test('less effort is the least that thinks, on a model that must', async () => {
     const { ask, sent } = await setUp(({ effort }) => {
       if (effort === 'off') return refuse('Reasoning is mandatory for this endpoint and cannot be disabled.')

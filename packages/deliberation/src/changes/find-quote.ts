@@ -1,9 +1,12 @@
-import { occurrences, plainForm } from '@dsh-confer/core/text'
+import { maskSecrets, occurrences, plainForm } from '@dsh-confer/core/text'
 import type { DiffLine } from '@dsh-confer/core/turn'
 import type { LineFinding } from './types.ts'
 
 /** In letters and digits. A brace or an `if` is found anywhere. */
 const SHORTEST_QUOTE = 4
+/** Shorter, and still particular, as `i <= n` is. */
+const OPERATION = /\w[-+*/%<>=!&|^]+\w/
+const MASK = '[masked]'
 const LINES_AROUND = 3
 const MOST_QUOTED_LINES = 12
 const LINE_CHARS = 300
@@ -17,12 +20,24 @@ export interface Place {
 
 /** Where a quote is in these runs of lines; of several places, the nearest to `near`. Spacing may differ. */
 export function findQuote(quote: string, passages: DiffLine[][], near: number): Place | undefined {
+  const place = findExactly(quote, passages, near)
+  if (place || !quote.includes(MASK)) return place
+  // A reviewer on another provider reads a key in the code masked, and can only quote it so.
+  const masked = passages.map((lines) => lines.map((line) => ({ ...line, text: maskSecrets(line.text) })))
+  return findExactly(quote, masked, near)
+}
+
+function findExactly(quote: string, passages: DiffLine[][], near: number): Place | undefined {
   const bare = quote.replace(/^`+|`+$/g, '')
   for (const wanted of new Set([quote, bare, bare.replace(MARGIN, '')].map(compact))) {
-    if ((wanted.match(/[\p{L}\p{N}]/gu)?.length ?? 0) < SHORTEST_QUOTE) continue
-    const matches = passages.flatMap((lines) =>
-      sidesOf(lines).flatMap((side) => linesWith(wanted, side).map((quoted) => ({ lines, quoted }))),
-    )
+    const letters = wanted.match(/[\p{L}\p{N}]/gu)?.length ?? 0
+    if (letters === 0) continue
+    const mayBePartOfLine = letters >= SHORTEST_QUOTE || OPERATION.test(wanted)
+    const matches = passages
+      .flatMap((lines) =>
+        sidesOf(lines).flatMap((side) => linesWith(wanted, side).map((quoted) => ({ lines, quoted }))),
+      )
+      .filter(({ quoted }) => mayBePartOfLine || quoted.some(({ text }) => compact(text) === wanted))
     const distance = ({ quoted }: { quoted: DiffLine[] }) => Math.abs((quoted[0]?.number ?? 0) - near)
     const [nearest] = matches.toSorted((a, b) => distance(a) - distance(b))
     if (nearest) return placeOf(nearest.lines, nearest.quoted.slice(0, MOST_QUOTED_LINES))

@@ -6,12 +6,17 @@ const ALIKE = { sameLine: 0.25, nearby: 0.5 }
 
 const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' })
 
-/** The findings of all branches, the weightiest first. Of two that say the same of the same place, one stays. */
-export function mergeFindings(findings: LineFinding[]): LineFinding[] {
+/** One branch's findings and those of the others, the weightiest first. Of two that say the same, one stays. */
+export function mergeFindings(ofBranch: LineFinding[], ofOthers: LineFinding[] = []): LineFinding[] {
+  // What one reviewer lists apart is different, however many words it shares.
+  const repeats = (a: LineFinding, b: LineFinding) =>
+    ofBranch.includes(a) === ofBranch.includes(b)
+      ? a.path === b.path && a.line === b.line && a.text === b.text
+      : areSame(a, b)
   const weight = ({ severity, confidence }: LineFinding) => (severity === 'serious' ? 100 : 0) + confidence
   const kept: LineFinding[] = []
-  for (const finding of findings.toSorted((a, b) => weight(b) - weight(a))) {
-    if (!kept.some((other) => areSame(finding, other))) kept.push(finding)
+  for (const finding of [...ofOthers, ...ofBranch].toSorted((a, b) => weight(b) - weight(a))) {
+    if (!kept.some((other) => repeats(finding, other))) kept.push(finding)
   }
   return kept
 }

@@ -6,7 +6,7 @@ import type { ChangedFile, Changes } from '@dsh-confer/core/turn'
 import { routeOf, type BranchSpec, type Origin } from '../branches/plan.ts'
 import { checkClaims } from './findings.ts'
 import { mergeFindings } from './merge.ts'
-import { lineReader } from './read-lines.ts'
+import { lineReader, pathFrom } from './read-lines.ts'
 import { splitChange } from './split.ts'
 import type { ChangeReview, LineClaim } from './types.ts'
 
@@ -61,8 +61,9 @@ export async function prepareReview(
   // Now, because the files may be edited while they are reviewed.
   for (const path of pathsOf(shares.flat())) await read(path)
   async function take(claims: LineClaim[]) {
-    const findings = await checkClaims(claims, texts, read)
-    changes.findings = mergeFindings([...changes.findings, ...findings])
+    const placed = claims.map((claim) => ({ ...claim, path: pathFrom(cwd, claim.path) }))
+    const findings = await checkClaims(placed, texts, read)
+    changes.findings = mergeFindings(findings, changes.findings)
     return findings
   }
 

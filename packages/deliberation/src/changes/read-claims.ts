@@ -1,10 +1,11 @@
-import { readModelJson } from '@dsh-confer/core/calls'
+import { readModelJson, SEVERAL_ANSWERS } from '@dsh-confer/core/calls'
 import { failed, succeeded, type Outcome } from '@dsh-confer/core/outcome'
-import { clip } from '@dsh-confer/core/text'
+import { clip, splitThinking } from '@dsh-confer/core/text'
 import * as v from 'valibot'
 import type { LineClaim } from './types.ts'
 
 const MOST_CLAIMS = 10
+const MOST_OBJECTS = 10
 const TEXT_CHARS = 1500
 /** For a confidence that cannot be read: the finding is shown, and is not serious. */
 const UNGRADED = 40
@@ -23,7 +24,7 @@ const Numeric = v.pipe(
 )
 const Percent = v.pipe(
   Numeric,
-  v.transform((value) => Math.min(100, Math.round(value < 1 ? value * 100 : value))),
+  v.transform((value) => Math.min(100, Math.round(value <= 1 ? value * 100 : value))),
 )
 
 const Reply = v.object({
@@ -43,10 +44,24 @@ const Reply = v.object({
 })
 
 /** Reads a reviewer's final text. A finding needs only its `problem`: the rest decides how far it is trusted. */
-export function readClaims(text: string): Outcome<LineClaim[]> {
-  // The reasoning before the object is about code, whose braces need not balance.
-  const start = [...text.matchAll(/\{\s*"findings"\s*:/g)].at(-1)?.index
-  const json = readModelJson(text.slice(start), 'findings')
+export function readClaims(reply: string): Outcome<LineClaim[]> {
+  const text = splitThinking(reply, 'thinking').answer
+  // The reasoning around an object is about code, whose braces need not balance.
+  const starts = [...text.matchAll(/\{\s*"findings"\s*:/g)].map(({ index }) => index).slice(-MOST_OBJECTS)
+  const last = readObject(text.slice(starts.at(-1)))
+  if (!last.ok) return last
+
+  // An earlier object may be a draft, or the findings on another file. Only the reviewer can say which.
+  const earlier = starts.slice(0, -1).map((start, index) => readObject(text.slice(start, starts[index + 1])))
+  const isDropped = (claim: LineClaim) => claim.confidence > 0 && !last.value.some((kept) => restates(kept, claim))
+  if (earlier.some((claims) => claims.ok && claims.value.some(isDropped))) return SEVERAL_ANSWERS
+  return succeeded(last.value.toSorted((a, b) => b.confidence - a.confidence).slice(0, MOST_CLAIMS))
+}
+
+const restates = (a: LineClaim, b: LineClaim) => a.text === b.text || (a.quote !== '' && a.quote === b.quote)
+
+function readObject(text: string): Outcome<LineClaim[]> {
+  const json = readModelJson(text, 'findings')
   if (!json.ok) return json
 
   const parsed = v.safeParse(Reply, json.value)
@@ -64,5 +79,5 @@ export function readClaims(text: string): Outcome<LineClaim[]> {
     shownBy: shown_by,
     confidence,
   }))
-  return succeeded(claims.toSorted((a, b) => b.confidence - a.confidence).slice(0, MOST_CLAIMS))
+  return succeeded(claims)
 }

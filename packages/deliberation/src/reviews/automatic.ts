@@ -1,6 +1,6 @@
 import { currentRoute, eventsOf, isSubagent, type Agent } from '@dsh-confer/core/host'
 import { messageOf } from '@dsh-confer/core/outcome'
-import { turnChanges, whatTurnDid, type TurnWork } from '@dsh-confer/core/turn'
+import { canWrite, turnChanges, whatTurnDid, type TurnWork } from '@dsh-confer/core/turn'
 import type { Origin } from '../branches/plan.ts'
 import { reviewSpec, runBranches } from '../branches/run.ts'
 import { prepareReview, type PreparedReview } from '../changes/prepare.ts'
@@ -82,17 +82,19 @@ async function reviewOfChanges(
   )
 }
 
-/** Whether the Primary has had this review already. One of changes counts only if nothing was done after it. */
+/** Whether the Primary has had this review already. One of changes counts only if it is whole and still current. */
 function wasAskedFor(
   role: Role | undefined,
   runs: Deliberation[],
   { calls }: TurnWork,
   { toolName }: DeliberationConfig,
 ): boolean {
-  const hasRun = runs.some(({ branches }) =>
-    branches.some((branch) => branch.role === role && branch.runId !== undefined),
-  )
-  return hasRun && (role === 'masked-review' || calls.at(-1)?.name === toolName)
+  const asked = runs.flatMap(({ branches }) => branches).filter((branch) => branch.role === role)
+  if (role === 'masked-review') return asked.some(({ runId }) => runId !== undefined)
+
+  const sinceLastWrite = calls.slice(calls.findLastIndex(({ name }) => canWrite(name)) + 1)
+  const isCurrent = sinceLastWrite.some((call) => call.name === toolName && call.arguments.includes('"change-review"'))
+  return isCurrent && asked.length > 0 && asked.every(({ stopReason }) => stopReason === 'completed')
 }
 
 function isDue({ autoReview }: DeliberationConfig, { steps, calls }: TurnWork): boolean {

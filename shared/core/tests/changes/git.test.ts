@@ -200,3 +200,44 @@ test('the variables that a git hook hands down do not redirect it', async () => 
   expect(listed(await filesIn(repo.root))).toEqual(['modified text a.txt'])
   expect(contentsOf(other.root)).toEqual(before)
 })
+
+test('a large file is only named, whether it is committed, deleted or has grown since', async () => {
+  const large = (line) => `${line}\n`.repeat(300_000)
+  const repo = gitRepository(folder(), { 'old.sql': large('insert x'), 'grown.txt': 'a\n' })
+  repo.git('checkout', '-b', 'feature')
+  rmSync(join(repo.root, 'old.sql'))
+  repo.commit({ '数 据.json': large('[1,2,3]'), 'grown.txt': 'b\n', 'image.png': Uint8Array.of(0, 1) })
+  repo.write({ 'grown.txt': large('and more') })
+
+  const files = await filesIn(repo.root, 'main')
+
+  expect(listed(files)).toEqual([
+    'added binary image.png',
+    'added large 数 据.json',
+    'deleted large old.sql',
+    'modified large grown.txt',
+  ])
+  expect(files.flatMap(({ hunks }) => hunks)).toEqual([])
+})
+
+test('a folder may move and leave a link in its place', async () => {
+  const repo = gitRepository(folder(), { 'old/a.txt': TEN_LINES })
+  renameSync(join(repo.root, 'old'), join(repo.root, 'new'))
+  symlinkSync('new', join(repo.root, 'old'))
+  expect(listed(await filesIn(repo.root))).toEqual(['added text old', 'renamed text new/a.txt'])
+})
+
+test('names that a patch gives only in its headers are read exactly', async () => {
+  const repo = gitRepository(folder(), { 'a/x.txt': TEN_LINES, '旧 名.txt': 'old\n', 'p b/脚 本.sh': 'exit\n' })
+  repo.git('mv', 'a', 'b')
+  repo.git('mv', '旧 名.txt', '新 名.txt')
+  chmodSync(join(repo.root, 'p b/脚 本.sh'), 0o755)
+  repo.write({ '图 片.png': Uint8Array.of(0, 1) })
+
+  expect(await filesIn(repo.root)).toMatchObject([
+    { path: 'b/x.txt', oldPath: 'a/x.txt' },
+    { path: 'p b/脚 本.sh' },
+    { path: '图 片.png', kind: 'binary' },
+    { path: '新 名.txt', oldPath: '旧 名.txt' },
+  ])
+})

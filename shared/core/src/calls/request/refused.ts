@@ -5,6 +5,8 @@ export type Optional = 'tools' | 'temperature' | `effort ${string}` | `maxTokens
 
 /** These may name a parameter in passing. The status says little: llama.cpp refuses tools with a 500. */
 const NOT_ABOUT_THE_REQUEST = new Set(['AUTH', 'QUOTA', 'RATE_LIMIT', 'TRANSPORT', 'TIMEOUT'])
+/** A busy server may speak of its "推理服务". The repeat would get through, and the effort be dropped for an hour. */
+const UNAVAILABLE = /^(?:[\w ]{1,40}\()?(?:50[34]|529)\b/
 
 const TOOL = String.raw`(?:tools?|tool[ _]?(?:use|call(?:s|ing)?|choice)|function[ _]call(?:s|ing)?)`
 const REFUSES_TOOLS = new RegExp(
@@ -23,8 +25,8 @@ const LIMIT_TOO_HIGH =
   /max_?(?:completion_?|output_?|new_?)?tokens.{0,80}(?:too (?:large|high)|range|(?:less|smaller) than|at most|exceed|<=|> \d|范围)|range of max_tokens|\d in the completion\)/i
 
 /** Which optional part of `request` the server's error is about, if any. */
-export function refusedPart(request: GenerateOptions, { code, message }: LlmFailure): Optional | undefined {
-  if (NOT_ABOUT_THE_REQUEST.has(code)) return undefined
+export function refusedPart(request: GenerateOptions, { code, status, message }: LlmFailure): Optional | undefined {
+  if (NOT_ABOUT_THE_REQUEST.has(code) || UNAVAILABLE.test(String(status ?? message))) return undefined
   const { tools, temperature, reasoningEffort, maxTokens } = request
   if (tools?.length && REFUSES_TOOLS.test(message)) return 'tools'
   if (temperature !== undefined && /temperature/i.test(message)) return 'temperature'

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs'
 import { access, constants, lstat, mkdtemp } from 'node:fs/promises'
 import { join, posix } from 'node:path'
-import { parseDiff, statusOf, unreadFile } from './diff.ts'
+import { compareTrees } from './compare-trees.ts'
+import { statusOf, unreadFile } from './diff.ts'
 import { LARGE_BYTES } from './file-kind.ts'
 import { git, gitOrNothing, inputOf, itemsOf, type GitOptions } from './git.ts'
 import { findRepository, privateGitDir, type Repository } from './repository.ts'
@@ -9,7 +10,6 @@ import type { ChangedFile } from './types.ts'
 
 /** Each costs a few processes for each snapshot. Of any further ones, only a move to another commit is seen. */
 const MOST_SUBMODULES = 16
-const DIFF = ['diff-tree', '-r', '--patch', '--find-renames', '--no-ext-diff', '--no-textconv', '--submodule=short']
 
 /** The files of a repository at one moment. */
 export interface TreeState {
@@ -56,14 +56,19 @@ export class WorkTree {
   async snapshot(signal: AbortSignal): Promise<TreeState> {
     const options = this.#options(signal)
     const [changed, untracked, submodules] = await Promise.all([
-      git(['diff', '-z', '--name-only', '--no-renames', '--ignore-submodules=dirty'], options),
+      git(['diff', '-z', '--name-status', '--no-renames', '--ignore-submodules=dirty'], options),
       git(['ls-files', '-z', '--others', '--exclude-standard'], options),
       Promise.all([...this.#submodules].map(async ([path, inner]) => [path, await inner.snapshot(signal)] as const)),
     ])
-    const paths = [...new Set(itemsOf(changed + untracked))]
+    const entries = itemsOf(changed)
+    const tracked = entries.filter((_, index) => index % 2 === 1)
+    const deleted = new Set(tracked.filter((_, index) => entries[2 * index] === 'D'))
+    const paths = [...new Set([...tracked, ...itemsOf(untracked)])].filter((path) => !deleted.has(path))
+    // Without force, git refuses a path whose folder has become a link.
+    await this.#updateIndex(['--force-remove'], [...deleted], options)
     const unread = new Map((await Promise.all(paths.map((path) => this.#stampIfUnread(path)))).flat())
-    const input = inputOf(paths.filter((path) => !unread.has(path)))
-    if (input) await git(['update-index', '-z', '--add', '--remove', '--replace', '--stdin'], { ...options, input })
+    const readable = paths.filter((path) => !unread.has(path))
+    await this.#updateIndex(['--add', '--remove', '--replace'], readable, options)
     const tree = await git(['write-tree', '--missing-ok'], options)
     return { tree: tree.trim(), unread, submodules: new Map(submodules) }
   }
@@ -76,11 +81,16 @@ export class WorkTree {
 
   async #compare(before: TreeState, after: TreeState, signal: AbortSignal): Promise<ChangedFile[]> {
     const options = this.#options(signal)
-    const patch = before.tree === after.tree ? '' : await git([...DIFF, before.tree, after.tree], options)
-    const files = await this.#markGenerated(parseDiff(patch), options)
+    const files = await compareTrees(before.tree, after.tree, options)
     for (const path of new Set([...(before.unread?.keys() ?? []), ...(after.unread?.keys() ?? [])])) {
       const [old, now] = [before.unread?.get(path), after.unread?.get(path)]
-      if (old === now || files.some((file) => file.path === path)) continue
+      if (old === now) continue
+      // The trees have another version of it than the one that is there.
+      const stale = files.find((file) => file.path === path)
+      if (stale) {
+        Object.assign(stale, unreadFile(path, stale.status, 'large'))
+        continue
+      }
       const isTracked = (await this.#objectAt(before, path, options)) !== undefined
       const status = statusOf(isTracked || old !== undefined, isTracked || now !== undefined)
       files.push(unreadFile(path, status, path.endsWith('/') ? 'submodule' : 'large'))
@@ -97,6 +107,10 @@ export class WorkTree {
 
   #options(signal: AbortSignal): GitOptions {
     return { cwd: this.#root, env: this.#env, signal }
+  }
+
+  async #updateIndex(flags: string[], paths: string[], options: GitOptions): Promise<void> {
+    if (paths.length > 0) await git(['update-index', '-z', ...flags, '--stdin'], { ...options, input: inputOf(paths) })
   }
 
   async #submodulePaths(signal: AbortSignal): Promise<string[]> {
@@ -132,16 +146,6 @@ export class WorkTree {
     return (await gitOrNothing(['cat-file', '-e', commit], this.#options(signal))) === undefined
       ? undefined
       : { tree: commit }
-  }
-
-  async #markGenerated(files: ChangedFile[], options: GitOptions): Promise<ChangedFile[]> {
-    if (files.length === 0) return files
-    const input = inputOf(files.map(({ path }) => path))
-    const answers = itemsOf(await git(['check-attr', '-z', '--stdin', 'linguist-generated'], { ...options, input }))
-    const isGenerated = (index: number) => /^(?:set|true)$/.test(answers[3 * index + 2] ?? '')
-    return files.map((file, index) =>
-      file.kind === 'text' && isGenerated(index) ? { ...file, kind: 'generated' } : file,
-    )
   }
 }
 
