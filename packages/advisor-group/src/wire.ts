@@ -40,7 +40,11 @@ export interface Attachment {
   digest?: string
   /** Why it was cut or left out. */
   note?: Localized
+  /** An earlier run of its consultation was sent another version. */
+  changed?: true
 }
+
+export type FileVersion = Pick<Attachment, 'name' | 'digest'>
 
 /** Code's word on a quote in an answer. */
 export interface Receipt {
@@ -64,6 +68,8 @@ export interface Precedent {
   question: string
   /** Its files that are no longer as they were. */
   changed: string[]
+  /** The same question is asked again because of this. */
+  ratedWrong?: true
 }
 
 /** One bubble of the chat. Advisors write answers and ballots, and the driver the rest. */
@@ -102,6 +108,8 @@ export interface AdvisorRun extends Run {
   /** What the caller chose, in place of the settings. */
   chosen?: { advisorIds?: string[]; style?: Style }
   attachments?: Attachment[]
+  /** What advisors read with their own tools. */
+  filesRead?: FileVersion[]
   seats: Seat[]
   /** Advisors in the settings who were not asked. */
   unseated?: { name: string; why: 'limit' | 'no-model' }[]
@@ -127,7 +135,7 @@ export interface HeadCount {
   dropped: { seat: Seat; problem?: Problem }[]
 }
 
-export interface RunView extends Omit<AdvisorRun, 'messages' | 'calls' | 'lastAt' | 'attachments'> {
+export interface RunView extends Omit<AdvisorRun, 'messages' | 'calls' | 'lastAt' | 'attachments' | 'filesRead'> {
   attachments: (Omit<Attachment, 'text'> & { sent: boolean })[]
   standings: Standing[]
   /** How the synthesis went to the Primary, if it did. */

@@ -1,5 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto'
-import { symlinkSync } from 'node:fs'
+import { rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { gitRepository } from '@dsh-confer/testkit'
 import { expect, test } from 'vitest'
@@ -135,4 +135,45 @@ test('quotes are checked against files and whole tool results, and the synthesis
   for (const told of [text, group.sentTo('synthesis')[0].userText]) {
     expect(told).toMatch(/2 of 3[^]+<quote-not-found by="Bob">\nreturn Math\.min\(weight, LIMIT\)\n/)
   }
+})
+
+test('a follow-up sends the files as they are now, and says which have changed', async () => {
+  const group = await startGroup(solo())
+  group.write({ 'same.txt': 'as it was', 'a.js': DOSE, 'old.txt': 'deleted later' })
+  const { id: sessionId } = await group.ask({ question: QUESTION, files: ['same.txt', 'a.js', 'old.txt'] })
+  group.write({ 'a.js': DOSE.replace('MILLIGRAMS', 'OUNCES') })
+  rmSync(join(group.services.workspace, 'old.txt'))
+
+  const { text } = await group.ask({ sessionId, followUp: 'Is it right now?' })
+
+  const { userText } = group.sentTo('Ann')[1]
+  expect(userText).toMatch(/<file path="same.txt">[^]+<file path="a.js" changed="since it was first sent">[^]+OUNCES/)
+  expect(userText).not.toMatch(/MILLIGRAMS|deleted later/)
+  expect(text).toContain('Not sent: old.txt. There is no such file.')
+})
+
+test('a follow-up from another workspace does not take its files for the earlier ones', async () => {
+  const group = await startGroup(solo())
+  group.write({ 'a.js': DOSE, 'other/a.js': 'another project' })
+  const { id: sessionId } = await group.ask({ question: QUESTION, files: ['a.js'] })
+  await group.newSession({ cwd: join(group.services.workspace, 'other') })
+
+  await group.ask({ sessionId, followUp: 'Why?' })
+
+  expect(group.sentTo('Ann')[0].userText).toContain('MILLIGRAMS')
+})
+
+test('a quote from a file that was not sent, or that the advisor could not read, is not found', async () => {
+  const group = await startGroup(solo())
+  const invented = '> return Math.min(weight, LIMIT)'
+  const receipts = async () => (await group.card()).messages[0].receipts
+  group.script({ Ann: invented })
+  await group.command('/advisors Is @gone.js right?')
+  expect(await receipts()).toEqual([{ quote: 'return Math.min(weight, LIMIT)' }])
+
+  group.services.fakeTool('read', '')
+  group.services.ctx.tools.guard(({ name }) => (name === 'read' ? 'Company policy forbids that file.' : undefined))
+  group.script({ Ann: [call('read'), `> Company policy forbids that file.\n\nStill:\n\n${invented}`] })
+  await group.ask()
+  expect(await receipts()).toEqual([{ quote: 'return Math.min(weight, LIMIT)' }])
 })

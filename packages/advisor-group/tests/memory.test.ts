@@ -1,6 +1,8 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { Runtime } from '@dsh-confer/core/plugin'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { advisor, QUESTION, startGroup } from './group.ts'
+import { advisor, call, QUESTION, solo, startGroup } from './group.ts'
 
 const SYNTHESIS = '## Agreement\nAvoid it.\n## Dissent\nBob would allow one dose.'
 const ASK = { question: QUESTION, context: 'An adult.', files: ['a.txt', 'b.txt'] }
@@ -157,4 +159,40 @@ test('the shared history lists advice for rating, and deleting there takes all t
   await group.routes.post('history/delete-all', {})
   expect(await entries()).toEqual([])
   expect((await group.routes.get('shadow')).body.samples).toEqual([])
+})
+
+test.each(['the first card', 'a remembered card'])(
+  'advice that is rated wrong on %s is not given again',
+  async (card) => {
+    const { group, first } = await afterOneConsultation()
+    await group.ask(ASK)
+    const [copy, original] = (await group.routes.get('history')).body.entries
+    const { runId } = card === 'the first card' ? original : copy
+    const rate = (rating) => group.routes.post('ratings', { runId, item: 'advice', rating })
+
+    await rate('useful')
+    expect((await group.ask(ASK)).meta.remembered).toBe(true)
+    await rate('wrong')
+    const anew = await group.ask(ASK)
+
+    expect(group.speakers).toEqual(['Ann', 'Bob', 'synthesis'])
+    expect(anew.text).toContain(`(sessionId "${first.id}") gave advice that the user rated wrong.`)
+    expect((await group.ask(ASK)).meta).toEqual({ sessionId: anew.id, remembered: true })
+  },
+)
+
+test('files that an advisor read for itself count among those that have changed', async () => {
+  const group = await startGroup({ ...solo(), remember: true })
+  const files = { 'a.txt': 'first', 'b.txt': 'second', 'c.txt': 'third' }
+  const reads = Object.keys(files).map((path) => ({ name: 'read', arguments: { file_path: path } }))
+  group.services.fakeTool('read', 'some text')
+  group.write(files)
+  group.script({ Ann: [{ toolCalls: reads }, call('read', { file_path: './a.txt' }), 'Fine.'] })
+  await group.ask()
+  expect((await group.ask()).text).toContain('Its files have not changed.')
+
+  group.write({ 'a.txt': 'edited' })
+  rmSync(join(group.services.workspace, 'c.txt'))
+
+  expect((await group.ask()).text).toMatch(/^Remembered.+\nChanged since.+: a\.txt, c\.txt\.\n/)
 })

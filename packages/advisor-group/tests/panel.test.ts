@@ -65,6 +65,12 @@ test('advisors who are not seated are named with the reason, and those who are n
   expect(group.speakers).toEqual([])
 })
 
+test('a follow-up also names who is not seated', async () => {
+  const group = await startGroup({ advisors: FOUR, discussion: { maxRounds: 1 } })
+  const { id: sessionId } = await group.ask()
+  expect((await group.ask({ sessionId, followUp: 'Why?' })).text).toContain('Dee was not asked: the limit is 3')
+})
+
 test('one voice is no agreement, even if the driver says so', async () => {
   const group = await startGroup({ discussion: { stopWhenAgreed: true } })
   group.script({ Bob: BROKEN, Cy: BROKEN, deepen: 'AGREED\nAll is well.' })

@@ -7,6 +7,7 @@ import type { ActiveRun } from '../discussion/active-run.ts'
 import { adviceIn, type MessageWriter, type Reply } from '../discussion/message-writer.ts'
 import { advisorPrompt } from '../discussion/prompts.ts'
 import { splitToolMarkup } from '../discussion/tool-markup.ts'
+import { noteFilesRead } from '../memory/changed-files.ts'
 import type { Seat, ToolRow } from '../wire.ts'
 import { quotableIn, receiptsFor } from './receipts.ts'
 import { recoverCalls } from './recover-calls.ts'
@@ -21,6 +22,7 @@ export async function askAdvisor(active: ActiveRun, seat: Seat, round: number): 
   const message = await speak(active, heading, (speaker) => answer(active, seat, speaker, results))
   const receipts = receiptsFor(message.text, quotableIn(active, message, results))
   if (receipts.length > 0) message.receipts = receipts
+  await noteFilesRead(active, message)
   active.checkpoint()
 }
 

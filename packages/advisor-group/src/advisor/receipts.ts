@@ -11,7 +11,7 @@ const QUOTE_SHOWN = 300
 export interface Quotable {
   /** Files and tool results, by the name that a receipt gives. */
   sources: QuoteSource<string>[]
-  /** The question, the context and earlier advice. Quoting these claims nothing about a file. */
+  /** The question, the context, earlier advice and tools' errors. Quoting these claims nothing about a file. */
   prose: string[]
   /** The receipts of earlier answers. An invented quote stays not found when it is repeated. */
   earlier: Receipt[]
@@ -23,15 +23,21 @@ export function quotableIn({ run, earlier }: Thread, answer: Message, results: Q
   const others = runs.flatMap(({ messages }) => messages).filter((message) => message !== answer)
   const receipts = others.flatMap((message) => message.receipts ?? [])
   const rows = others.flatMap(({ tools }) => tools).filter(({ state }) => state === 'done')
-  const files = (run.attachments ?? []).filter(({ text }) => text)
+  const failed = answer.tools.filter(({ state }) => state === 'failed')
   return {
     sources: [
       ...receipts.flatMap(({ quote, foundIn }) => (foundIn ? { where: foundIn, text: quote } : [])),
       ...rows.map(({ name, output }) => ({ where: name, text: output })),
       ...results,
-      ...files.map(({ name, text }) => ({ where: name, text })),
+      // A file that was not sent or could not be read holds nothing, so whatever is quoted from it is not found.
+      ...failed.map(({ name }) => ({ where: name, text: '' })),
+      ...(run.attachments ?? []).map(({ name, text }) => ({ where: name, text })),
     ],
-    prose: [...runs.flatMap(({ question, context }) => [question, context]), ...others.map(({ text }) => text)],
+    prose: [
+      ...runs.flatMap(({ question, context }) => [question, context]),
+      ...others.map(({ text }) => text),
+      ...failed.map(({ output }) => output),
+    ],
     earlier: receipts,
   }
 }

@@ -59,7 +59,7 @@ async function opened(plugin: Plugin, ask: Request, caller: Caller): Promise<Adv
     stopWhenAgreed,
     blindRanking: blindRanking && style === 'panel' && maxRounds > 1,
   }
-  const found = config.remember && !ask.fresh ? recall(plugin, run, session) : undefined
+  const found = config.remember && !ask.fresh ? await recall(plugin, run, caller) : undefined
   Object.assign(run, found && { earlierId: found.earlier.consultationId, precedent: found.precedent })
   if (found?.isSame) return remembered(run, found.earlier)
   const refusal = refuseAtCap(plugin, session) ?? refuseUnseen(ask, attachments)

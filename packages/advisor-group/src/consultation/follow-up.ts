@@ -1,5 +1,6 @@
 import { maskSecrets } from '@dsh-confer/core/text'
 import { fit } from '../attachments/fit.ts'
+import { refresh } from '../attachments/refresh.ts'
 import { readableRuns } from '../memory/privacy.ts'
 import type { Plugin } from '../plugin.ts'
 import type { AdvisorRun, Attachment } from '../wire.ts'
@@ -13,7 +14,8 @@ const ROUND_LIMIT = 20
 /** One more round of a consultation, or without a question its unfinished run. */
 export async function continued(plugin: Plugin, ask: Request, caller: Caller): Promise<AdvisorRun | Skip> {
   const run = blankRun(ask, caller)
-  const latest = readableRuns(plugin, run.sessionId, ask.sessionId?.trim() ?? '').at(-1)
+  const runs = readableRuns(plugin, run.sessionId, ask.sessionId?.trim() ?? '')
+  const latest = runs.at(-1)
   if (!latest) return skip('session-not-found')
   if (latest.state === 'running') return skip('session-running')
 
@@ -28,14 +30,20 @@ export async function continued(plugin: Plugin, ask: Request, caller: Caller): P
   const seating = ask.advisorIds?.length ? chooseSeats(config, ask.advisorIds) : latest
   if ('reason' in seating) return seating
   const added = await attachmentsFor(plugin, ask, caller)
+  const { agent, signal } = caller
+  const sent = latest.attachments ?? []
+  // In another workspace the same names are other files.
+  const isHere = runs[0]?.workspace === agent.session.header.cwd
+  const earlier = isHere ? await refresh(plugin.runtime, agent, sent, signal) : sent
   return (
     refuseUnseen(ask, added) ?? {
       ...run,
       consultationId: latest.consultationId,
       question,
-      attachments: withEarlier(added, latest.attachments ?? [], config.discussion.maxAttachedChars),
+      attachments: withEarlier(added, earlier, config.discussion.maxAttachedChars),
       style: ask.style ?? latest.style,
       seats: seating.seats,
+      unseated: seating.unseated,
       firstRound: round,
       lastRound: round,
       autoDeepen: false,

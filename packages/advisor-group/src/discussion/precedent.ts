@@ -15,13 +15,15 @@ export function precedentLines({
   remembered,
   startedAt,
   attachments = [],
+  filesRead = [],
 }: AdvisorRun): string[] {
   if (!precedent) return []
-  const { at, question, changed } = precedent
+  const { at, question, changed, ratedWrong } = precedent
   const age = ageOf(startedAt - at)
   if (!remembered) {
+    const why = ratedWrong ? 'gave advice that the user rated wrong' : 'had a like question, or other files or context'
     return [
-      `A consultation ${age} (sessionId "${earlierId}") had a like question, or other files or context. This one is new.`,
+      `A consultation ${age} (sessionId "${earlierId}") ${why}. This one is new.`,
       fence('earlier-question', clip(question, QUESTION_SHOWN)),
     ]
   }
@@ -31,7 +33,7 @@ export function precedentLines({
       : 'Its files have not changed.'
   return [
     `Remembered: this question was asked ${age}, and no advisor was asked again.`,
-    ...(attachments.length > 0 ? [files] : []),
+    ...(attachments.length + filesRead.length > 0 ? [files] : []),
   ]
 }
 

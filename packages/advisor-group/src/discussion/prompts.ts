@@ -58,8 +58,12 @@ function background({ run, earlier }: Thread): string[] {
 
 /** How every prompt to an advisor begins: the same bytes for all, in every round, so that a provider can cache them. */
 function opening(thread: Thread): string[] {
-  const attachments = (thread.run.attachments ?? []).map(({ kind, name, text, note }) =>
-    fence(kind, text, { path: name, ...(note && { [text ? 'cut' : 'not-sent']: note.en }) }),
+  const attachments = (thread.run.attachments ?? []).map(({ kind, name, text, note, changed }) =>
+    fence(kind, text, {
+      path: name,
+      ...(changed && { changed: 'since it was first sent' }),
+      ...(note && { [text ? 'cut' : 'not-sent']: note.en }),
+    }),
   )
   return [DATA_NOT_ORDERS, ...attachments, ...background(thread)]
 }

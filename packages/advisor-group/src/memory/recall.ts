@@ -1,7 +1,9 @@
-import { eventsOf, isFromHuman, type Session } from '@dsh-confer/core/host'
+import { eventsOf, isFromHuman, type Agent, type Session } from '@dsh-confer/core/host'
 import type { Plugin } from '../plugin.ts'
 import { questionsIn } from '../store/history.ts'
+import { isRatedWrong } from '../store/ratings.ts'
 import type { AdvisorRun, Precedent } from '../wire.ts'
+import { changedFiles } from './changed-files.ts'
 import { mayRead } from './privacy.ts'
 import { likeness } from './same-question.ts'
 
@@ -13,7 +15,11 @@ export interface Recall {
 }
 
 /** The newest finished consultation of this workspace on the same question, or else on a similar one. */
-export function recall(plugin: Plugin, run: AdvisorRun, session: Session): Recall | undefined {
+export async function recall(
+  plugin: Plugin,
+  run: AdvisorRun,
+  caller: { agent: Agent; signal: AbortSignal },
+): Promise<Recall | undefined> {
   if (!run.workspace) return undefined
   let nearest: Recall | undefined
   for (const { id, question } of questionsIn(plugin.runs.store, run.workspace)) {
@@ -22,19 +28,30 @@ export function recall(plugin: Plugin, run: AdvisorRun, session: Session): Recal
     const earlier = plugin.runs.get(id)
     if (earlier?.state !== 'done' || !mayRead(plugin, run.sessionId, earlier)) continue
 
-    const isSame = wording === 'same' && isAboutTheSame(run, earlier, session)
-    const changed = isSame ? changedFiles(run, earlier) : []
-    const found = { earlier, isSame, precedent: { at: earlier.startedAt, question, changed } }
-    if (isSame) return found
-    nearest ??= found
+    const precedent: Precedent = { at: earlier.startedAt, question, changed: [] }
+    if (wording === 'same' && isAboutTheSame(run, earlier, caller.agent.session)) {
+      if (wasWrong(plugin, earlier)) return { earlier, isSame: false, precedent: { ...precedent, ratedWrong: true } }
+      const changed = await changedFiles(plugin, { run, earlier }, caller)
+      return { earlier, isSame: true, precedent: { ...precedent, changed } }
+    }
+    nearest ??= { earlier, isSame: false, precedent }
   }
   return nearest
 }
 
+/** The same advice can be rated on its own card, and on each card that remembered it. */
+function wasWrong({ runs, runtime }: Plugin, earlier: AdvisorRun): boolean {
+  const copies = runs.find({ earlierId: earlier.consultationId }).filter((run) => run.remembered)
+  return isRatedWrong(
+    runtime.ledger.store,
+    [earlier, ...copies].map(({ id }) => id),
+  )
+}
+
 /** The run for a question that is answered from memory: the earlier chat, under the new call. */
 export function remembered(run: AdvisorRun, earlier: AdvisorRun): AdvisorRun {
-  const { attachments, style, seats, unseated, lastRound, blindRanking, agreedEarly, messages } = earlier
-  const chat = { attachments, style, seats, unseated, lastRound, blindRanking, agreedEarly, messages }
+  const { attachments, filesRead, style, seats, unseated, lastRound, blindRanking, agreedEarly, messages } = earlier
+  const chat = { attachments, filesRead, style, seats, unseated, lastRound, blindRanking, agreedEarly, messages }
   return { ...run, ...chat, workspace: undefined, remembered: true }
 }
 
@@ -57,10 +74,4 @@ function nothingSaidSince(run: AdvisorRun, earlier: AdvisorRun, session: Session
   if (!run.byCommand || !earlier.byCommand || run.sessionId !== earlier.sessionId) return false
   const said = eventsOf(session).findLast((event) => event.type === 'user/message' && isFromHuman(event.data))
   return (said?.time ?? 0) <= earlier.startedAt
-}
-
-function changedFiles({ attachments = [] }: AdvisorRun, earlier: AdvisorRun): string[] {
-  const isUnchanged = ({ name, digest }: (typeof attachments)[number]) =>
-    earlier.attachments?.some((before) => before.name === name && before.digest === digest)
-  return attachments.filter((file) => !isUnchanged(file)).map(({ name }) => name)
 }

@@ -30,7 +30,7 @@ export function viewOf({ settings, runs, outbox }: Plugin, found: AdvisorRun | u
   const { theme, showTimestamps, autoExpand } = ui
   const setup = { look: { theme, showTimestamps, autoExpand }, hasAdvisors: advisors.length > 0 }
   if (!found) return { ...setup, messages: [] }
-  const { messages: stored, attachments = [], calls: _calls, lastAt: _lastAt, ...facts } = found
+  const { messages: stored, attachments = [], calls: _calls, lastAt: _lastAt, filesRead: _read, ...facts } = found
   const messages = stored.map((message) => ({ ...message, problem: withChinese(message.problem) }))
   const { state, consultationId, delivery } = found
   const isUnsent = delivery ? outbox.isUndelivered(found) : found.byCommand && found.remembered

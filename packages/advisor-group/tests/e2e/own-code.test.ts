@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { DatabaseSync } from 'node:sqlite'
 import { gitRepository, useBrowser, useHost } from '@dsh-confer/testkit/e2e'
 import { json, serve } from '@dsh-confer/testkit/provider'
 import { beforeAll, expect, test } from 'vitest'
+import { Privacy } from '../../../../shared/core/src/privacy/privacy.ts'
 import { ADVISED, ADVISORS, buttonOf, call, cardOf, QUESTION, ROW, script, speakerOf, speakers } from './script.ts'
 
 const MIGRATION = 'BEGIN;\nALTER TABLE orders ADD COLUMN note text;\nCOMMIT;\n'
@@ -163,9 +163,9 @@ test('only the same question is remembered, and not from a private session or wi
   })
 
   // As swarm marks it, which may run in another process.
-  const privacy = new DatabaseSync(join(host.home, 'storages/confer/privacy.sqlite'))
-  privacy.prepare("INSERT INTO marks (session_id, reason) VALUES (?, 'chosen')").run(first.sessionId)
-  privacy.close()
+  const privacy = new Privacy(() => join(host.home, 'storages/confer/privacy.sqlite'), console.warn)
+  expect(await privacy.set(first.sessionId, 'chosen')).toMatchObject({ ok: true })
+  await privacy.close()
   expect(await consult({ question })).toMatchObject(asked)
 
   for (const other of [
@@ -226,6 +226,52 @@ test(
     await press(rows.first(), 'Delete for good')
     await expect.poll(() => rows.count()).toBe(1)
     expect(app.errors).toEqual([])
+  }),
+)
+
+test(
+  'a file that an advisor read is named once it changes, and advice that is rated wrong is asked for again',
+  inBrowser(async (app) => {
+    await configure({ advisors: [ADVISORS[0]], discussion: { maxRounds: 1 } })
+    const reading = { toolCalls: [call('read', { file_path: 'pool.conf' })] }
+    const Ada = ({ toolResults }) => (toolResults.length > 0 ? 'It will do.' : reading)
+    async function ask(settings) {
+      writeFileSync(join(host.workspace, 'pool.conf'), settings)
+      host.model.use(script({ Ada }))
+      await app.open()
+      await app.send('/advisors Is the pool large enough?')
+    }
+    await ask('size = 50')
+    await app.see(ADVISED)
+
+    await ask('size = 5')
+    await app.see('Changed since: pool.conf')
+    await buttonOf(app, 'Wrong').click()
+    await cardOf(app).getByRole('button', { name: 'Wrong', pressed: true }).waitFor()
+    expect(await app.unreadableWhenNarrow()).toEqual([])
+
+    await ask('size = 5')
+    await app.see('You rated that advice wrong')
+    await app.see(ADVISED)
+    expect(speakers(host.model).join(' ')).toBe('Ada Ada synthesis primary')
+    expect(app.errors).toEqual([])
+  }),
+)
+
+test(
+  'a follow-up that comes too soon is refused in the language of the page',
+  inBrowser(async (app) => {
+    await configure({ advisors: [ADVISORS[0]], remember: false })
+    host.model.use(script({ Ada: { text: 'Half of', hang: true } }))
+    await app.open()
+    await app.setLocale('zh')
+    await app.send('/advisors 连接池够用吗？')
+    await app.see('Half of')
+    await app.send('/advisors --follow-up 为什么？')
+    await app.see('那次咨询仍在进行。')
+    await press(app.page, '停止')
+    await app.see('已停止')
+    expect(sentTo('Ada')).toHaveLength(1)
   }),
 )
 

@@ -131,7 +131,7 @@ test(
     await seeStatus(app, 'LIVE')
     release.resolve()
     await app.see(ADVISED)
-    await app.openRun('2 of 2 advisors · 1 dissents')
+    await app.openRun('2 of 2 advisors · 1 dropped out · 1 dissents')
     await seeStatus(app, 'DONE')
     expect(await app.unreadableWhenNarrow()).toEqual([])
 
@@ -150,7 +150,7 @@ test(
     await buttonOf(app, 'Copied').waitFor()
     const copied = (await app.page.evaluate(() => navigator.clipboard.readText())).replaceAll('\r\n', '\n')
     expect(copied).toContain(
-      `${QUESTION}\n\n2 of 2 advisors answered\n\n## Context\n\nTwo replicas.\n\n## Round 1\n\n### Ada\n\n${table}`,
+      `${QUESTION}\n\n2 of 2 advisors answered · Dropped out: Ada\n\n## Context\n\nTwo replicas.\n\n## Round 1\n\n### Ada\n\n${table}`,
     )
     expect(copied).toMatch(/## Round 2\n\n### Driver[^]+## Synthesis[^]+Ben fears replica lag\.$/)
     expect(copied).not.toContain('I wonder')

@@ -41,7 +41,7 @@ export function Screen({ view, question, live, unsent, opened }: Consultation & 
         {unsent && !run?.remembered && <p class="ag-alert">{t('unsent')}</p>}
         {run?.precedent && (
           <p class="ag-alert ag-precedent">
-            {t(run.remembered ? 'askedBefore' : 'askedAlike', {
+            {t(run.remembered ? 'askedBefore' : run.precedent.ratedWrong ? 'askedWrong' : 'askedAlike', {
               age: facts.age(run),
               question: run.precedent.question.slice(0, 200),
             })}{' '}

@@ -5,7 +5,7 @@ import { Starter } from './starter.tsx'
 import { useText } from './text.ts'
 import type { Call, Consultation } from './use-consultation.ts'
 
-/** For the person reading. Other reasons are the model's own mistakes, and are shown as it was told them. */
+/** A log may hold a reason from another version, which is shown as the model was told it. */
 const REASONS = [
   'no-advisors',
   'disabled',
@@ -17,6 +17,14 @@ const REASONS = [
   'too-many-advisors',
   'nothing-to-send',
   'nothing-to-follow',
+  'invalid-confidence',
+  'missing-question',
+  'missing-follow-up',
+  'session-not-found',
+  'session-running',
+  'max-rounds-reached',
+  'no-matching-advisors',
+  'content-too-large',
 ] as const satisfies SkipReason[]
 
 type Skip = { reason: string; message: string }
