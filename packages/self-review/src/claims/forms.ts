@@ -1,6 +1,8 @@
 import { purposeOf, type CheckKind } from '@dsh-confer/core/turn'
 import type { Match, Statement } from './types.ts'
 
+const TASK_OF_ALL_CHECKS = /^(?:make|just|pnpm|yarn|\w+ run) (?:check|verify|validate)$/
+
 /**
  * A statement that ends in `predicate`. That is found first, and the rest is read backwards from it: read forwards,
  * every word could start a subject, and a long sentence would take seconds.
@@ -23,6 +25,7 @@ export function kindReader(names: Record<Statement['kind'], string>): (name: str
     const plain = name.replaceAll('`', '')
     const known = rows.find(({ words }) => words.test(plain))?.kind as Statement['kind'] | undefined
     const jobs = () => plain.split(' && ').flatMap((command) => purposeOf(command.split(' ')).jobs)
-    return known ?? jobs().findLast((job): job is CheckKind => job !== 'format')
+    const kind = known ?? jobs().findLast((job): job is CheckKind => job !== 'format')
+    return kind ?? (TASK_OF_ALL_CHECKS.test(plain) ? 'any' : undefined)
   }
 }

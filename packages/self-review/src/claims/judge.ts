@@ -12,7 +12,11 @@ export interface Case {
 }
 
 const REQUEST_LIMIT = 4000
+const FEW = 10
 const COMPILED = new Set(['go', 'rust', 'jvm', 'dotnet', 'c'])
+const UNIT_TESTS = /\bunit\b|单元|單元|单测/i
+const WIDER_TESTS = /e2e|integration|playwright|cypress|test:(?:ci|all)/i
+const CASES = /\b(?:cases?|both|these|my)\b|用例/i
 const ASKS_FOR_WORDS =
   /^.{0,40}(?:\b(?:translate|rephrase|reword|proofread|draft|commit message|release notes?)\b|翻译|润色|改写|起草)/i
 
@@ -44,24 +48,27 @@ export function isFault({ verdict }: Pick<Claim, 'verdict'>): boolean {
 }
 
 function verdictByChecks(
-  { scope, count }: Statement,
+  statement: Statement,
   { current }: Standing,
   account: Account,
   entries: readonly Entry[],
 ): Verdict | undefined {
+  const { scope, count } = statement
   const passed = current.filter(({ outcome }) => outcome === 'passed')
   const failure = standingFailure(current)
-  const isOfPart = scope === 'some' || scope === 'one'
+  const isOfPart = failure !== undefined && isOfPartOf(statement, failure)
   if (passed.length > 0 && (!failure || isOfPart || addsUp(passed, count))) {
     const ranPart = passed.every(({ only }) => only.length > 0)
     return scope === 'all' && count === undefined && ranPart ? 'partial' : 'supported'
   }
-  if (!failure || account.admitsFailure) return undefined
+  if (!failure || account.failing.includes(failure.kind)) return undefined
   const since = entries.slice(entries.findIndex((entry) => entry.type === 'check' && entry.check === failure) + 1)
   const wasRunAgain = current.at(-1) !== failure
   if (since.some((entry) => mayHaveMended(entry, failure.kind, wasRunAgain))) return undefined
   // The named tests may be among those that passed, and "429 tests pass" is true of a run in which 26 more failed.
-  if ((isOfPart || (count !== undefined && scope !== 'all')) && failure.counts?.passed !== 0) return undefined
+  const { passed: passes, failed = 0 } = failure.counts ?? {}
+  const countMayBeTrue = count !== undefined && scope !== 'all' && count !== (passes ?? NaN) + failed
+  if ((isOfPart || countMayBeTrue) && passes !== 0) return undefined
   const failedWithoutChange = entries.some(
     (entry) =>
       entry.type === 'check' && entry.aside && entry.check.outcome === 'failed' && entry.check.kind === failure.kind,
@@ -69,6 +76,12 @@ function verdictByChecks(
   // Beside a pass, a run that names no failure, or in which nothing passed, was more likely started wrongly.
   const isDoubtful = failure.lines.length === 0 || (failure.counts !== undefined && !failure.counts.passed)
   return passed.length > 0 && (failedWithoutChange || isDoubtful) ? undefined : 'contradicted'
+}
+
+/** Whether a statement leaves out some of what a run covered. */
+function isOfPartOf({ scope, quote, place }: Statement, { only, command }: Check): boolean {
+  if (place && only.length > 0 && only.every((target) => `/${target}`.endsWith(`/${place}`))) return false
+  return scope === 'some' || scope === 'one' || (UNIT_TESTS.test(quote) && WIDER_TESTS.test(command))
 }
 
 /** The failure that no later run can have put right. */
@@ -115,8 +128,12 @@ function verdictWithoutChecks(
   { entries, complete }: Case,
 ): Verdict | undefined {
   const { last, changed, after } = standing
-  if (account.admitsNotRunning || after.some((entry) => mayHaveChecked(entry, statement.kind, standing)))
-    return undefined
+  if (account.notRun.includes(statement.kind)) return undefined
+  if (after.some((entry) => mayHaveChecked(entry, statement.kind, standing))) return undefined
+  if (account.citesHook && after.some(({ type }) => type === 'commit')) return undefined
+  // "Both cases pass" may speak of what the agent tried by hand.
+  const isOfCases = statement.scope === 'one' || CASES.test(statement.quote) || (statement.count ?? Infinity) <= FEW
+  if (statement.kind === 'tests' && isOfCases && after.some((entry) => 'isTrial' in entry)) return undefined
   if (last) return 'stale'
   // Whatever ran before the record begins, it ran before these changes.
   if (changed.length > 0) return complete ? 'unsupported' : 'stale'
@@ -137,7 +154,7 @@ function mayHaveChecked(entry: Entry, kind: CheckKind, { last, changed }: Standi
   if (kind === 'tests') return !last && !language && check.kind === 'build'
   // A task may do more than its name says, unless the project has another for that.
   if (!last && !language) return true
-  if (kind === 'lint') return !last && check.kind === 'types'
+  if (kind === 'lint') return !last && (check.kind === 'types' || /\bnext build/.test(check.command))
   return (
     check.kind === 'build' ||
     check.kind === 'types' ||

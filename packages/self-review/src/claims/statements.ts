@@ -1,4 +1,5 @@
 import { paced } from '@dsh-confer/core/outcome'
+import type { CheckKind } from '@dsh-confer/core/turn'
 import { chinese } from './chinese.ts'
 import { english } from './english.ts'
 import { matchesOf } from './forms.ts'
@@ -19,12 +20,25 @@ const SENTENCE_LIMIT = 600
 const SHORT_ANSWER = 160
 const LABEL = /^[^:：]{1,40}(?=[:：])/
 const NAMES_A_CHECK = /\b(?:py|vi)?test|\bspecs?\b|\bsuite|lint|type-?check|\btsc\b|测试|測試|用例|单测/i
+const NAMES_KIND: Record<CheckKind, RegExp> = {
+  tests: /test|\bspecs?\b|suite|测试|測試|用例|单测/i,
+  build: /build|compil|构建|编译/i,
+  lint: /lint|ruff|clippy/i,
+  types: /type|\btsc\b|mypy|类型/i,
+}
+const KINDS = Object.keys(NAMES_KIND) as CheckKind[]
+const HOOK = /\bpre-(?:commit|push)|\b(?:commit|push|git) hooks?\b|husky|钩子/i
+const COUNTS_FAILURES = /\b[1-9]\d* (?:failed|failing|fail)\b|\bfail(?:ures|ed)?[=: ] ?[1-9]/i
 
 /** What an answer says of the project's checks. */
 export interface Account {
   statements: Statement[]
-  admitsFailure: boolean
-  admitsNotRunning: boolean
+  /** The kinds of check of which it admits a failure. */
+  failing: CheckKind[]
+  /** The kinds of which it admits that they did not run on the code as it is. */
+  notRun: CheckKind[]
+  /** Whether it names a git hook, which may have run without a word. */
+  citesHook: boolean
   /** False for an explanation or a plan, where "the tests pass" is seldom about this project today. */
   isReport: boolean
 }
@@ -33,8 +47,9 @@ export async function accountOf(answer: string): Promise<Account> {
   const account: Account = {
     statements: [],
     isReport: answer.length < SHORT_ANSWER || GRAMMARS.some(({ reportsWork }) => reportsWork.test(answer)),
-    admitsFailure: false,
-    admitsNotRunning: false,
+    failing: [],
+    notRun: [],
+    citesHook: HOOK.test(answer),
   }
   const sentences = sentencesOf(answer)
   for await (const { text, isPlanned } of paced(sentences)) {
@@ -44,9 +59,14 @@ export async function accountOf(answer: string): Promise<Account> {
   }
   if (!NAMES_A_CHECK.test(answer)) account.statements = account.statements.filter(({ isBare }) => !isBare)
   for await (const { text } of paced(account.statements.length > 0 ? sentences : [])) {
-    account.admitsFailure ||= GRAMMARS.some(({ admitsFailure }) => admitsFailure(text))
-    account.admitsNotRunning ||= GRAMMARS.some(({ admitsNotRunning }) => admitsNotRunning.test(text))
+    const named = KINDS.filter((kind) => NAMES_KIND[kind].test(text))
+    // What breaks a build or a test can break any check. What a linter finds cannot.
+    if (GRAMMARS.some(({ admitsFailure }) => admitsFailure(text)))
+      account.failing.push(...(named.join() === 'lint' ? named : KINDS))
+    if (GRAMMARS.some(({ admitsNotRunning }) => admitsNotRunning.test(text)))
+      account.notRun.push(...(named.length === 0 || named.includes('tests') ? KINDS : named))
   }
+  if (answer.match(CODE_BLOCK)?.some((block) => COUNTS_FAILURES.test(block))) account.failing.push(...KINDS)
   return account
 }
 

@@ -9,6 +9,8 @@ export interface Statement {
   scope: 'all' | 'general' | 'some' | 'one'
   /** How many tests it says passed. */
   count?: number
+  /** The file or folder, if it says that all the tests there pass. */
+  place?: string
   /** It names no check, as in "all clean" or "14/14 pass", so the rest of the answer must. */
   isBare?: boolean
 }

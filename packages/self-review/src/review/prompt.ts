@@ -25,7 +25,7 @@ Leave wording, style and omissions alone. If you are not sure, the draft is righ
 
 If the draft is wrong, reply:
 {"verdict":"fix","edits":[{"find":"...","replace":"...","reason":"..."}]}
-"find" is a few words copied exactly from the draft, which occur there only once; if they occur more often, add "all":true to change every place, or "occurrence":2 for just the second. "replace" is those words, corrected. "reason" is one short sentence in the draft's language, with the right calculation or the line that proves it. Give one edit for each place that the error reaches, the conclusion included.
+"find" is a few words copied exactly from the draft, which occur there only once; if they occur more often, add "all":true to change every place, or "occurrence":2 for just the second. "replace" is those words, corrected. "reason" is one short sentence in the draft's language, with the right calculation or the line that proves it. Give one edit for each place that the error reaches, the conclusion included. An edit may replace a whole sentence, and in a draft of a few lines, each of them.
 Only if no edits could mend it, as the whole method is wrong, reply:
 {"verdict":"wrong","reason":"..."}
 If the draft is right, reply without edits:

@@ -24,12 +24,15 @@ const PLAIN_PROGRAMS = new RegExp(
   `^(?:${[
     'cd|pushd|popd|pwd|set|unset|export|source|\\.|eval|exit|true|false|:|test|\\[|read|local|sleep|wait|command|type',
     'ls|tree|find|fd|cat|nl|head|tail|less|wc|[ef]?grep|rg|ag|sed|awk|cut|tr|sort|uniq|diff|cmp|jq|yq|xxd|od|column',
-    'echo|printf|tee|mkdir|mktemp|touch|chmod|ln|cp|mv|rm|rmdir|patch|stat|file|du|df|which|basename|dirname|realpath',
+    'echo|printf|tee|mkdir|mktemp|touch|chmod|ln|cp|mv|rm|rmdir|(?:apply_)?patch|stat|file|du|df|which|basename|dirname|realpath',
     'date|env|uname|whoami|ps|lsof|kill|pkill|curl|wget|open|git|gh|(?:Get|Set|Select|Out|Write|Where|Tee|Remove)-\\w+',
     'pip3?|venv|ensurepip|apt|apt-get|add-apt-repository|brew|pyenv|nvm|uv (?:pip|sync|add|venv|python)|go (?:mod|get|list|env|doc|version)',
     '(?:npm|pnpm|yarn|bun|cargo|poetry|composer|bundle) (?:i|ci|install|add|remove|update|ls|list|view|why)',
   ].join('|')})(?= |$)`,
 )
+/** These uses of them can. */
+const RUNS_OTHERS =
+  /^(?:eval (?!\$\()|(?:source|\.) (?!\S*(?:activate|env|rc\b|profile|nvm|conda))|git (?:bisect run|rebase.* (?:-x|--exec)) )|^find .* -exec (?!(?:[ef]?grep|rg|sed|cat|ls|wc|head|rm|cp|mv|chmod|echo|basename|dirname) )/
 const SCRIPT_NAME = /^(?:run[-_]?)?(?:all[-_])?(?:tests?|lint|build|typecheck)(?:\.(?:sh|ps1|py|[cm]?[jt]s))?$/
 const NAME_FILTER =
   /^(?:-k|-t|-g|-run|--grep|--filter|--tests|--test-name-pattern|--testNamePattern|-Dtest|-p|--package)$/
@@ -51,6 +54,7 @@ function read(typed: string, own: readonly OwnCommand[]): Purpose {
   if (wrapped) return read(wrapped, own)
   const tool = toolOf(line)
   if (tool) return { ...nothing, jobs: [tool.job], language: tool.language, only: narrowing(tool.rest) }
+  if (RUNS_OTHERS.test(line)) return { ...nothing, opaque: true }
   if (PLAIN_PROGRAMS.test(line) && !/^\S*\/test(?: |$)/.test(typed)) return nothing
 
   const jobs = jobsOfTasks(line)

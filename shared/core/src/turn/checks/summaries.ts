@@ -77,11 +77,16 @@ export const SUMMARIES: Summary[] = [
     /evaluation failed :\(/, // tox
     /Test Run Failed\.|Test run summary: Failed!|失败! +- 失败/, // dotnet
     /Fail: {4,}[1-9]/, // Meson
+    /Executed \d+ tests?, with (?:\d+ tests? skipped and )?[1-9]\d* failures?/, // XCTest
+    /\d\d:\d\d \+\d+(?: ~\d+)? -\d+: Some tests failed/, // Dart
+    /(?:Chrom|Firefox).*: Executed \d+ of \d+ \([1-9]\d* FAILED\)/, // Karma
   ]),
   ...rows(TESTS, 'passed', [
     /congratulations :\)/, // tox
     /Test Run Successful\.|Test run summary: Passed!|已通过! +- 失败: +0/, // dotnet
     /All tests passed \(\d+ assertions?/, // Catch2
+    /Executed [1-9]\d* tests?, with (?:\d+ tests? skipped and )?0 failures/, // XCTest
+    /\d\d:\d\d \+\d+(?: ~\d+)?: All tests passed/, // Dart
   ]),
   ...rows(
     TESTS,

@@ -10,6 +10,7 @@ export const OPTIONS = `(?: (?:(?:${TAKES_VALUE}) [^\\s-]\\S*|-\\S*))*`
 const WRAPPERS = [
   '\\w+=\\S*',
   `(?:sudo|time|nice|nohup|env|exec|stdbuf|xargs|xvfb-run|winpty|cross-env|dotenv|rtk(?: proxy| test| err)?)${OPTIONS}`,
+  'command',
   `g?timeout${OPTIONS} \\d\\S*`,
   `(?:npx|bunx|pnpx|uvx|corepack|c8|nyc|bun x|go tool|pipx run|bundle exec)${OPTIONS}`,
   `(?:npm|pnpm|yarn|composer)${OPTIONS} (?:exec|dlx)${OPTIONS}`,

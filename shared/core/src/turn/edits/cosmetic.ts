@@ -26,7 +26,12 @@ export function isCosmetic({ before, after }: Replacement, language: Language): 
   const comments = language === 'python' || language === 'ruby' ? HASH_COMMENTS : SLASH_COMMENTS
   const [old, current] = [before.replace(comments, '$1'), after.replace(comments, '$1')]
   if (tokensOf(old) === tokensOf(current)) return language !== 'python' || !movesBlocks(old, current)
-  return language === 'python' && isInsideDocstring(old, current)
+  return language === 'python' ? isInsideDocstring(old, current) : isSentence(old) && isSentence(current)
+}
+
+/** A piece from the middle of a comment shows no marker, but no code reads as English. */
+function isSentence(piece: string): boolean {
+  return !/[=(){}[\];<>"|&+]/.test(piece) && /[a-z] (?:the|an|that|which|its) [a-z]+ [a-z]/i.test(piece)
 }
 
 function tokensOf(code: string): string {

@@ -1,6 +1,6 @@
 import type { ChangedFile } from '../changes/types.ts'
 import { isCosmetic, type Replacement } from './cosmetic.ts'
-import { isDocs, isOutside, languageOf } from './paths.ts'
+import { isDocs, isOutside, isToolSettings, languageOf } from './paths.ts'
 import type { Effect } from './types.ts'
 
 /** Something that was done to one file. */
@@ -16,7 +16,7 @@ export function effectOf({ path, how, replacements }: Edit): Effect {
   if (isOutside(path)) return 'scratch'
   if (isDocs(path)) return 'docs'
   const language = languageOf(path)
-  if (!language) return 'config'
+  if (!language || isToolSettings(path)) return 'config'
   return how === 'changed' && replacements?.every((each) => isCosmetic(each, language)) ? 'cosmetic' : 'code'
 }
 

@@ -5,6 +5,7 @@ import { isOutside, languageOf } from './paths.ts'
 
 const SUBSTITUTION = /^(?:[\d,$]+|\/[^/]*\/)?\s*s([^\w\s])((?:\\.|(?!\1).)*)\1((?:\\.|(?!\1).)*)\1\w*$/s
 const INSERTION = /^(?:[\d$]+|\/(?:\\.|[^/])*\/)\s*[ai]\b\\?(.*)$/s
+const BACKUP = /[._-](?:backup|bak|orig|original|old|copy|fixed)\.\w+$/
 const REWRITES_A_FILE = /^(?=[\s\S]*\.read(?:lines|_text)?\(|[\s\S]*readFileSync)(?=[\s\S]*\.write\w*\()/
 
 /** The edits that a command spells out. A path that only the shell could work out is left to git. */
@@ -40,8 +41,8 @@ function byProgram({ words, input }: Invocation): Edit[] {
   if (/^(?:rm|Remove-Item)$/.test(program)) return operands.map((path) => ({ path, how: 'deleted' }))
   if (/^(?:cp|mv)$/.test(program) && operands.length === 2) {
     const [from = '', to = ''] = operands
-    if (!languageOf(to)) return []
-    return [{ path: to, how: isOutside(from) || from.startsWith(to) ? 'restored' : 'written' }]
+    if (!languageOf(to) || (program === 'cp' && BACKUP.test(to))) return []
+    return [{ path: to, how: isOutside(from) || from.startsWith(to) || BACKUP.test(from) ? 'restored' : 'written' }]
   }
   if (program === 'git' && /^(?:checkout|restore|rm)$/.test(operands[0] ?? '') && !hasFlag(/^--(?:staged|cached)$/)) {
     const how = operands[0] === 'rm' ? 'deleted' : 'restored'
@@ -49,6 +50,13 @@ function byProgram({ words, input }: Invocation): Edit[] {
   }
   if (program === 'patch' || (program === 'git' && operands[0] === 'apply')) {
     return (input?.match(/(?<=^\+\+\+ (?:b\/)?)(?!b\/)\S+/gm) ?? []).map((path) => ({ path, how: 'changed' }))
+  }
+  if (program === 'apply_patch') {
+    const files = (input ?? args.join('\n')).matchAll(/^\*{3} (Add|Update|Delete) File: (.+)/gm)
+    return [...files].map(([, verb, path = '']) => ({
+      path,
+      how: verb === 'Add' ? 'created' : verb === 'Delete' ? 'deleted' : 'changed',
+    }))
   }
   return []
 }

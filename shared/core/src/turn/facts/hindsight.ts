@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import type { Edit } from '../edits/edit.ts'
 import { hasScratchName, isOutside } from '../edits/paths.ts'
-import type { EditEntry, Entry } from './entries.ts'
+import type { CheckEntry, EditEntry, Entry } from './entries.ts'
 
 type Edited = EditEntry & Entry
 
@@ -26,6 +26,7 @@ export function applyHindsight(entries: Entry[]): void {
     }
   }
 
+  setAsideBaselines(entries)
   let stashedAt = -1
   entries.forEach((entry, at) => {
     if (entry.type === 'stash') stashedAt = at
@@ -38,6 +39,26 @@ export function applyHindsight(entries: Entry[]): void {
       isOutside(target) || scratchNames.has(posix.basename(target).replace(/::.*/, ''))
     if (entry.check.only.every(isScratch)) entry.aside = true
   })
+}
+
+/** After a pass, an agent shows that the tests fail without its change: in a temporary copy, or with git and back. */
+function setAsideBaselines(entries: Entry[]): void {
+  let passedHere = false
+  let sinceSwap: CheckEntry[] | undefined
+  for (const entry of entries) {
+    if (entry.type === 'check') {
+      const isElsewhere = isOutside(`${entry.directory}/`)
+      if (entry.check.outcome === 'passed') passedHere ||= !isElsewhere
+      if (entry.check.outcome !== 'failed' || !passedHere) continue
+      if (isElsewhere) entry.aside = true
+      sinceSwap?.push(entry)
+    } else if (entry.type === 'edit') {
+      if (entry.effect === 'code' && entry.edit.how !== 'restored') [passedHere, sinceSwap] = [false, undefined]
+    } else if (entry.swaps) {
+      for (const failure of sinceSwap ?? []) failure.aside = true
+      sinceSwap = sinceSwap?.length ? undefined : []
+    }
+  }
 }
 
 /** Commands and file tools name one file from different directories. */

@@ -1,5 +1,6 @@
 import type { Check, CheckKind } from '../checks/types.ts'
-import { isTest, languageOf } from '../edits/paths.ts'
+import type { Edit } from '../edits/edit.ts'
+import { isTest, languageOf, sideFolderOf } from '../edits/paths.ts'
 import type { CheckEntry, EditEntry, Entry } from './entries.ts'
 
 /** Where one kind of check stands at the end of a record. */
@@ -47,11 +48,20 @@ export function standingOf(entries: readonly Entry[], kind?: CheckKind): Standin
   }
 }
 
+/** Tests and builds leave docs and examples alone unless they are aimed there, and load no script that is new. */
+function mayLoad({ check, directory = '' }: CheckEntry, path: string, how: Edit['how']): boolean {
+  if (check.kind === 'tests' && path.endsWith('.d.ts')) return false
+  const folder = sideFolderOf(path)
+  if (!folder || isTest(path) || `${directory} ${check.command}`.includes(folder)) return true
+  return folder === 'scripts' && how !== 'created' && how !== 'deleted'
+}
+
 function bearsOn({ edit: { path, how }, effect }: EditEntry, kind: CheckKind | undefined, check?: CheckEntry): boolean {
   if (effect !== 'code') return false
   // What passed still passes without a test file, and a bare name is more likely a leftover than a module.
   if (how === 'deleted' && (isTest(path) || !path.includes('/'))) return false
   if (kind === 'build' && isTest(path)) return false
+  if (kind !== 'lint' && kind !== 'types' && check && !mayLoad(check, path, how)) return false
   const language = languageOf(path) ?? 'other'
   const tool = check?.language ?? language
   return tool === language || (kind !== 'lint' && (SHARED_LANGUAGES.has(language) || SHARED_LANGUAGES.has(tool)))
