@@ -7,7 +7,7 @@ import type { Row } from './rows.ts'
 const DIGEST_CHARS = 4000
 
 /** What the user would be shown, or why the draft went out unchecked. */
-type Delivery = { text: string } | { unchecked: string }
+type Delivery = { text: string; objected?: boolean } | { unchecked: string }
 
 export type Attempt = Delivery & { replies: string[]; inputTokens: number; outputTokens: number; ms: number }
 
@@ -18,8 +18,7 @@ export const METHODS = {
     const subject = { request: question, draft, evidence, unseen: [] }
     const outcome = await review(subject, { digestChars: DIGEST_CHARS, mask: false, ask })
     if (outcome.state === 'unchecked') return { unchecked: outcome.cause }
-    if (outcome.state === 'objection') return { unchecked: `objection (${outcome.refusal ?? 'no edits'})` }
-    return { text: outcome.state === 'fix' ? outcome.text : draft }
+    return { text: outcome.state === 'fix' ? outcome.text : draft, objected: outcome.state === 'objection' }
   },
 
   async baseline({ question, draft, evidence }, ask) {

@@ -24,6 +24,12 @@ function countsOf(trials: Trial[]) {
   } as const
 }
 
+/** An objection leaves the draft as it is, with a warning. */
+function objectionsTo(trials: Trial[], correct: boolean): string {
+  const drafts = trials.filter(({ row }) => row.correct === correct)
+  return describeShare(drafts.filter(({ attempt }) => 'text' in attempt && attempt.objected).length, drafts.length)
+}
+
 function printTable(title: string, trials: Trial[]): void {
   const table: Record<string, Record<string, string>> = {}
   for (const [method, own] of Map.groupBy(trials, (trial) => trial.method)) {
@@ -31,6 +37,8 @@ function printTable(title: string, trials: Trial[]): void {
     const column = {
       'wrong drafts fixed': describeShare(...fixed),
       'right drafts broken': describeShare(...broken),
+      'wrong drafts only objected to': objectionsTo(own, false),
+      'right drafts objected to': objectionsTo(own, true),
       'not checked': describeShare(...unchecked),
       'input tokens': describeMean(own.map(({ attempt }) => attempt.inputTokens)),
       'output tokens': describeMean(own.map(({ attempt }) => attempt.outputTokens)),
