@@ -26,7 +26,7 @@ async function mountPlugin(host, name, options = {}) {
     return runs.start(started, () => callModel(runtime, call).then(() => ({ ...ending, report })))
   }
   const routes = host.routes(name)
-  return { runs, fiber, run, post: routes.post, get: async (path) => (await routes.get(path)).body }
+  return { runtime, runs, fiber, run, post: routes.post, get: async (path) => (await routes.get(path)).body }
 }
 
 async function start(options) {
@@ -173,6 +173,18 @@ test('runs from before there was a history join it', async () => {
   const upgraded = await mountPlugin(host, 'one')
   expect((await upgraded.get('history/scorecard')).byPlugin).toMatchObject([{ runs: 1, raised: 1, tokens: 1700 }])
   expect((await upgraded.get('history')).entries[0].workspace).toBe(host.workspace)
+})
+
+test('the run of a private session is listed and exported without its text', async () => {
+  const { agent, one } = await start()
+  const { id } = await one.run(agent, { subject: 'Salaries', ...findings('Zoltan is underpaid') })
+  const paths = ['history', 'history/export?format=jsonl', 'history/export?format=csv']
+  const shown = () => Promise.all(paths.map(async (path) => JSON.stringify(await one.get(path))))
+  for (const text of await shown()) expect(text).toContain('Zoltan')
+
+  await one.runtime.privacy.set(agent.id, 'chosen')
+  for (const text of await shown()) expect(text).not.toMatch(/Zoltan|Salaries/)
+  expect((await one.get('history')).entries).toMatchObject([{ runId: id }])
 })
 
 test('/confer says what is off, and passes to the next plugin when one unloads', async () => {
