@@ -1,4 +1,4 @@
-# What users can rely on, as commit 7b74a0f offered it. Add what a release adds, and remove nothing.
+# What users can rely on, from commit 7b74a0f on. Add what a release adds, and remove nothing.
 # A config key starts with its row id, and `= x` is a choice that a key or an argument takes.
 
 self-review:
@@ -19,6 +19,7 @@ self-review:
     - self-review = @dsh-confer/self-review
   commands:
     - /self-review
+    - /confer
   tools: []
   arguments: []
   required: []
@@ -37,6 +38,18 @@ self-review:
     - POST /dsh-self-review/discard
     - GET /dsh-self-review/marks
     - GET /dsh-self-review/changes
+    - GET /dsh-self-review/facts
+    - POST /dsh-self-review/send-back
+    - POST /dsh-self-review/undo
+    - GET /dsh-self-review/history
+    - GET /dsh-self-review/history/export
+    - GET /dsh-self-review/history/page
+    - GET /dsh-self-review/history/scorecard
+    - GET /dsh-self-review/ratings
+    - POST /dsh-self-review/history/delete
+    - POST /dsh-self-review/history/delete-all
+    - POST /dsh-self-review/history/prices
+    - POST /dsh-self-review/ratings
   config:
     - self-review.enabled
     - self-review.mode
@@ -51,6 +64,18 @@ self-review:
     - self-review.keepDraftsDays
     - self-review.debug
     - self-review.debugFile
+    - self-review.mode = live
+    - self-review.claims
+    - self-review.claims = off
+    - self-review.claims = mark
+    - self-review.claims = send-back
+    - self-review.checkCommands
+    - self-review.checkCommands.command
+    - self-review.checkCommands.kind
+    - self-review.checkCommands.kind = tests
+    - self-review.checkCommands.kind = build
+    - self-review.checkCommands.kind = lint
+    - self-review.checkCommands.kind = types
 
 deliberation:
   exports:
@@ -80,6 +105,7 @@ deliberation:
     - tool-deliberation = @dsh-confer/deliberation
   commands:
     - /deliberate
+    - /confer
   tools:
     - deliberate
   arguments:
@@ -99,6 +125,8 @@ deliberation:
     - deliberate.branches.route
     - deliberate.branches.capability
     - deliberate.branches.recentSteps
+    - deliberate.branches.role = change-review
+    - deliberate.branches.ref
   required:
     - deliberate.goal
     - deliberate.incumbent
@@ -118,6 +146,16 @@ deliberation:
     - GET /dsh-deliberation/run
     - GET /dsh-deliberation/reviews
     - POST /dsh-deliberation/cancel
+    - POST /dsh-deliberation/fix
+    - GET /dsh-deliberation/history
+    - GET /dsh-deliberation/history/export
+    - GET /dsh-deliberation/history/page
+    - GET /dsh-deliberation/history/scorecard
+    - GET /dsh-deliberation/ratings
+    - POST /dsh-deliberation/history/delete
+    - POST /dsh-deliberation/history/delete-all
+    - POST /dsh-deliberation/history/prices
+    - POST /dsh-deliberation/ratings
   config:
     - subagent-mid-fork-step-family-in-process.providerName
     - subagent-mid-fork-step-family-in-process.window
@@ -183,6 +221,7 @@ deliberation:
     - tool-deliberation.forkProvider
     - tool-deliberation.midForkProvider
     - tool-deliberation.debug
+    - tool-deliberation.maxDiffChars
 
 advisor-group:
   exports:
@@ -202,6 +241,7 @@ advisor-group:
     - dsh-advisor-group = @dsh-confer/advisor-group
   commands:
     - /advisors
+    - /confer
   tools:
     - toggle_advisor_group
     - ask_advisors
@@ -217,6 +257,9 @@ advisor-group:
     - ask_advisors.questionEn
     - ask_advisors.sessionId
     - ask_advisors.followUp
+    - ask_advisors.files
+    - ask_advisors.changes
+    - ask_advisors.fresh
   required: []
   routes:
     - GET /advisor-group/boot-token
@@ -239,6 +282,22 @@ advisor-group:
     - GET /advisor-group/providers
     - GET /advisor-group/shadow
     - POST /advisor-group/starter-panel
+    - GET /advisor-group/card
+    - GET /advisor-group/consultation
+    - GET /advisor-group/consultations
+    - POST /advisor-group/afresh
+    - POST /advisor-group/ask
+    - POST /advisor-group/delete
+    - POST /advisor-group/skip
+    - GET /advisor-group/history
+    - GET /advisor-group/history/export
+    - GET /advisor-group/history/page
+    - GET /advisor-group/history/scorecard
+    - GET /advisor-group/ratings
+    - POST /advisor-group/history/delete
+    - POST /advisor-group/history/delete-all
+    - POST /advisor-group/history/prices
+    - POST /advisor-group/ratings
   config:
     - dsh-advisor-group.enabled
     - dsh-advisor-group.advisors
@@ -324,6 +383,9 @@ advisor-group:
     - dsh-advisor-group.ui.showTimestamps
     - dsh-advisor-group.ui.autoExpand
     - dsh-advisor-group.swarm
+    - dsh-advisor-group.remember
+    - dsh-advisor-group.discussion.blindRanking
+    - dsh-advisor-group.discussion.maxAttachedChars
 
 swarm:
   exports:
@@ -341,7 +403,9 @@ swarm:
     - swarm-single
   rows:
     - swarm = @dsh-confer/swarm
-  commands: []
+  commands:
+    - /confer
+    - /swarm
   tools:
     - list_sessions
     - ask_session
@@ -372,6 +436,7 @@ swarm:
     - ask_sessions.waitMs
     - ask_result.askId
     - ask_result.withdraw
+    - ask_session.phrasings
   required:
     - ask_session.question
     - ask_sessions.targets
@@ -394,6 +459,18 @@ swarm:
     - POST /dsh-swarm/roles/draft
     - GET /dsh-swarm/decisions
     - POST /dsh-swarm/index/rebuild
+    - GET /dsh-swarm/private
+    - POST /dsh-swarm/private
+    - POST /dsh-swarm/private/release
+    - GET /dsh-swarm/history
+    - GET /dsh-swarm/history/export
+    - GET /dsh-swarm/history/page
+    - GET /dsh-swarm/history/scorecard
+    - GET /dsh-swarm/ratings
+    - POST /dsh-swarm/history/delete
+    - POST /dsh-swarm/history/delete-all
+    - POST /dsh-swarm/history/prices
+    - POST /dsh-swarm/ratings
   config:
     - swarm.enabled
     - swarm.defaultVia
