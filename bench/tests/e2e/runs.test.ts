@@ -85,6 +85,7 @@ test(
       .getByRole('button', { name: /^Checked/ })
       .first()
       .waitFor({ state: 'attached' })
+    await expect.poll(() => app.page.getByRole('button', { name: '3 of 3 advisors' }).count()).toBe(2)
     await app.openRuns()
     for (const question of questions) await app.page.getByRole('group', { name: question }).last().waitFor()
     expect(app.errors).toEqual([])

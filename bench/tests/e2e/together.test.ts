@@ -150,7 +150,7 @@ async function fillSettings() {
     quota: { enabled: true, maxPerDay: 100_000 },
   })
   await save('dsh-deliberation', 'routes', [{ name: 'second_opinion_from_another_vendor', provider: 'other', model }])
-  await host.rpc.updateSettings('self-review', { minChars: 1, maxChars: 10 })
+  await host.rpc.updateSettings('self-review', { minChars: 120, maxChars: 10 })
 
   const sessionId = await peerSession(host)
   const role = { sessionId, name: 'shipping-and-fulfilment', duty: 'Knows what each carrier charges' }

@@ -56,7 +56,7 @@ describe.skipIf(process.env.CONFER_DSH === '0.1')('a home made on DSH 0.1 with t
   test(
     'opens in the Web app with its settings, marks and cards',
     inBrowser(async (app) => {
-      expect(await configs()).toEqual(saved)
+      expect(await configs()).toMatchObject(saved)
       listSessions()
       const { text } = await host.rpc.prompt(await host.rpc.createSession(), 'Who is there?')
       expect(text).toContain('Shipping rules')

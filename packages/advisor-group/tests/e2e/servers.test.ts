@@ -12,8 +12,7 @@ const refuseTemperature = json({ error: { message: 'invalid temperature: only 1 
 
 const SERVERS = {
   unfinished: streams([says('No finish reason.'), USAGE, '[DONE]']),
-  async slow(response, request) {
-    if (request.url.includes('/host/')) return
+  async slow(response) {
     await sleep(2500)
     await writeEvents(response, [says('Worth ')])
     await sleep(2500)
@@ -33,21 +32,29 @@ test('untidy servers, through direct endpoints and through routes of the host', 
   const direct = names.map((name) =>
     advisor(`direct-${name}`, { provider: 'custom', baseURL: baseURL(name, 'direct') }),
   )
-  // The host runs eight children at most, and would ask the slow server six times for one.
+  // The host runs eight children at most.
   const hosted = names.map((name) =>
-    advisor(`host-${name}`, { provider: name, ...(['slow', 'missing'].includes(name) && { tools: 'off' }) }),
+    advisor(`host-${name}`, { provider: name, ...(['rootless', 'missing'].includes(name) && { tools: 'off' }) }),
   )
   const profile = { api: 'openai-completions', apiKeyEnv: 'DEEPSEEK_API_KEY', models: [{ id: 'some-model' }] }
   const providers = Object.fromEntries(names.map((name) => [name, { ...profile, baseURL: baseURL(name, 'host') }]))
   const discussion = { maxRounds: 1, style: 'panel', maxAdvisorsPerCall: 10 }
   host.patch = [
-    { insert: [{ id: 'impatient-client', name: new URL('impatient-client.mjs', import.meta.url).href }] },
+    {
+      insert: [
+        {
+          id: 'impatient-client',
+          name: new URL('impatient-client.mjs', import.meta.url).href,
+          config: { control: baseURL('slow', 'plain') },
+        },
+      ],
+    },
     { id: 'llm-pi-ai', config: { providers } },
     { id: ROW, config: { advisors: [...direct, ...hosted], discussion } },
   ]
   host.model.use(script())
 
-  await host.headless('@advisors may I run the migration?')
+  const { stderr } = await host.headless('@advisors may I run the migration?')
 
   const report = host.model.requests.at(-1).toolResults[0].text
   const requestsTo = (name, way) => server.requests.filter(({ url }) => url.startsWith(`/${name}/${way}/`))
@@ -63,8 +70,7 @@ test('untidy servers, through direct endpoints and through routes of the host', 
       [0.2, true],
       [undefined, true],
     ])
+    expect([answerOf(`${way}-slow`), requestsTo('slow', way).length]).toEqual(['Worth the wait.', 1])
   }
-  expect([answerOf('direct-slow'), requestsTo('slow', 'direct').length]).toEqual(['Worth the wait.', 1])
-  // The client's limit was in force: the host's own adapter is still held to it.
-  expect(failureOf('host-slow')).toBeDefined()
+  expect(stderr).toContain('A plain fetch ended with UND_ERR_HEADERS_TIMEOUT')
 })
