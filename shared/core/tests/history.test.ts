@@ -1,6 +1,7 @@
-import { readFileSync, globSync, rmSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { globSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test } from 'vitest'
 import { callModel } from '../src/calls/index.ts'
 import { keepHistory, switchedOff } from '../src/history/index.ts'
@@ -12,12 +13,12 @@ const USAGE = { inputTokens: 1000, cacheReadTokens: 500, outputTokens: 200 }
 const findings = (...texts) => ({ findings: texts.map((text) => ({ text })) })
 
 async function mountPlugin(host, name, options = {}) {
-  let runs
+  let runs, history
   const { runtime, fiber } = await mountOn(host, {
     name,
     setUp(parts) {
       runs = new Runs(parts.runtime, LAYOUT)
-      if (options) keepHistory({ ...parts, runs }, options)
+      if (options) history = keepHistory({ ...parts, runs }, options)
     },
   })
   async function run({ session }, report, ending = { state: 'done' }) {
@@ -26,7 +27,7 @@ async function mountPlugin(host, name, options = {}) {
     return runs.start(started, () => callModel(runtime, call).then(() => ({ ...ending, report })))
   }
   const routes = host.routes(name)
-  return { runtime, runs, fiber, run, post: routes.post, get: async (path) => (await routes.get(path)).body }
+  return { runtime, runs, history, fiber, run, post: routes.post, get: async (path) => (await routes.get(path)).body }
 }
 
 async function start(options) {
@@ -166,6 +167,101 @@ test('the runs of a session go when its log does, but not when all logs are out 
   expect((await again.get('history')).entries.map(({ runId }) => runId)).toEqual([kept.id])
 })
 
+/** After a restart, with a run whose session is closed and has settled. */
+async function withClosedSession() {
+  const { host, agent, one } = await start()
+  const { id } = await one.run(agent, findings('Off by one'))
+  const restarted = await host.restart()
+  onTestFinished(() => restarted.dispose())
+  openLedger(host).exec('UPDATE run_sessions SET at = 0')
+  const again = await mountPlugin(restarted, 'one')
+  const [log] = globSync(join(host.home, 'sessions', '**', agent.id, '*'))
+  const listed = () => again.get('history/scorecard').then(({ byPlugin }) => byPlugin[0]?.runs ?? 0)
+  return { restarted, again, id, log, listed, aside: join(host.home, 'aside') }
+}
+
+test.each([
+  // A link to itself fails as a lack of permission does, and for root too.
+  ['cannot be read', 2, (folder) => symlinkSync(folder, folder)],
+  ['is a link to a disk that is not there', 2, (folder) => symlinkSync(`${folder}-elsewhere`, folder)],
+  ['is an empty mount point', 3, (folder) => mkdirSync(folder)],
+])('no run goes while a folder of logs %s', async (_name, levels, replace) => {
+  const { log, listed, aside } = await withClosedSession()
+  const folder = resolve(log, '../'.repeat(levels))
+  renameSync(folder, aside)
+  replace(folder)
+  expect(await listed()).toBe(1)
+})
+
+test('the runs of a session go when only the file of its log does', async () => {
+  const { log, listed } = await withClosedSession()
+  rmSync(log)
+  expect(await listed()).toBe(0)
+})
+
+test('a deleted session leaves the history even if its plugin no longer has the run', async () => {
+  const { again, log, listed } = await withClosedSession()
+  await again.runs.store.write((database) => database.exec('DELETE FROM runs'))
+  rmSync(dirname(log), { recursive: true })
+  expect(await listed()).toBe(0)
+})
+
+test('a run whose text has expired says so, and its ratings are still exported', async () => {
+  const { agent, one } = await start()
+  const run = await one.run(agent, findings('Off by one'))
+  await one.post('ratings', { runId: run.id, item: 'finding-0', rating: 'wrong' })
+  one.runs.save({ ...run, report: {} })
+  expect((await one.get('history')).entries[0]).not.toHaveProperty('details')
+  expect(JSON.parse((await one.get('history/export?format=jsonl')).text)).toMatchObject({ useful: 0, wrong: 1 })
+  expect((await one.get('history/export?format=csv')).text).toMatch(/,0,1\r\n$/)
+})
+
+test('a spreadsheet takes dates, sums of money and error values as text, and no cell is too long for it', async () => {
+  const { agent, one } = await start()
+  const texts = ['1e+5', '(5)', '€5', '¥1,200', 'March 5', '5-Jan-27', '3 PM', '2027年1月5日', '#N/A', 'TRUE ']
+  for (const text of [...texts, 'Line 5 is wrong', `${'1 '.repeat(50_000)}in all`]) await one.run(agent, findings(text))
+  const { text: csv } = await one.get('history/export?format=csv')
+  expect(texts.filter((text) => !csv.includes(`"'${text}"`))).toEqual([])
+  expect(csv).toContain('"Line 5 is wrong"')
+  expect(Math.max(...csv.split('"').map(({ length }) => length))).toBeLessThanOrEqual(32_767)
+})
+
+test('an action rates a run that is not yet in the history', async () => {
+  const { host, agent, one } = await start(null)
+  const { id } = await one.run(agent, findings('Old'))
+  await one.fiber.dispose()
+  const upgraded = await mountPlugin(host, 'one')
+  upgraded.history.rate(id, ['finding-0'], 'useful')
+  expect((await upgraded.get(`ratings?runId=${id}`)).value).toEqual({ 'finding-0': 'useful' })
+})
+
+test('the wait of a resumed run is that of all its parts', async () => {
+  const { agent, one } = await start()
+  const part = (ms) => () => sleep(ms, { state: 'done' })
+  const run = await one.runs.start(newRun(agent.session), part(200))
+  await sleep(1000)
+  await one.runs.start(run, part(0))
+  const [{ medianMs }] = (await one.get('history/scorecard')).byPlugin
+  expect(medianMs).toBeGreaterThan(150)
+  expect(medianMs).toBeLessThan(1000)
+})
+
+test('a price that would make a cost infinite is refused', async () => {
+  const { one } = await start()
+  expect((await one.post('history/prices', { currency: '$', models: { 'a/b': { input: 1e308 } } })).status).toBe(400)
+})
+
+test("the run of a private session's subagent has no text either", async () => {
+  const { host, agent, one } = await start()
+  const meta = { cwd: host.workspace, origin: 'subagent', parentSession: agent.id }
+  const child = await host.ctx.agents.create({ sessionId: 'child', meta, agentOptions: MAIN })
+  await one.run(child.agent, findings('Zoltan is underpaid'))
+  await child.dispose()
+  await one.runtime.privacy.set(agent.id, 'chosen')
+  for (const path of ['history', 'history/export?format=jsonl'])
+    expect(JSON.stringify(await one.get(path))).not.toContain('Zoltan')
+})
+
 test('runs from before there was a history join it', async () => {
   const { host, agent, one } = await start(null)
   await one.run(agent, findings('Old'))
@@ -205,7 +301,7 @@ test('100,000 runs are paged without a gap, and scored while the host goes on', 
   await one.get('history')
   openLedger(host).exec(`
     WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 100000)
-    INSERT INTO history SELECT 'run-' || n, 'one', 's', '/w', ${Date.now()} - n / 10, n, 'clear', 0, '{"a/b":[1,0,1]}', '{}' FROM numbers`)
+    INSERT INTO history SELECT 'run-' || n, 'one', 's', '/w', ${Date.now()} - n / 10, n, 'clear', 0, '{"a/b":[1,0,1]}', '{}', NULL FROM numbers`)
   const first = await one.get('history')
   const second = await one.get(`history?before=${first.next}`)
   expect(new Set([...first.entries, ...second.entries].map(({ runId }) => runId)).size).toBe(50)

@@ -15,13 +15,16 @@ export function readPage(
   return ledger.store.read((database) => {
     const prices = readPrices(database)
     const rows = readRows(database, filter, size + 1, before)
-    const entries = rows.slice(0, size).map(({ tokens, raised: _raised, ...row }) => {
+    const entries = rows.slice(0, size).map(({ tokens, raised, ownerId, ...row }) => {
       const entry = { ...row, ...addCost(noCost(), tokens, prices), models: Object.keys(tokens) }
-      if (privacy.isPrivate(row.sessionId)) return { ...entry, isPrivate: true }
+      if ([row.sessionId, ownerId].some((id) => id && privacy.isPrivate(id))) return { ...entry, isPrivate: true }
       const session = liveSession(ctx, row.sessionId)
+      const details = peersOf(ctx).get(row.plugin)?.details(row.runId)
+      // A plugin may keep a run for longer than its text.
+      const hasExpired = raised > 0 && details?.items.length === 0
       return {
         ...entry,
-        details: peersOf(ctx).get(row.plugin)?.details(row.runId),
+        details: hasExpired ? undefined : details,
         sessionTitle: session && titleOf(eventsOf(session)),
       }
     })

@@ -1,18 +1,36 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { stringify } from 'csv-stringify/sync'
-import { maskSecrets } from '../text/index.ts'
+import { clip, maskSecrets } from '../text/index.ts'
 import { peersOf } from './peers.ts'
-import type { HistoryEntry } from './types.ts'
+import type { HistoryEntry, Rating } from './types.ts'
 
-/** A spreadsheet would run this as a formula, or turn it into a number or a date. */
-const NOT_TAKEN_AS_TEXT = /^\s*[=+\-@＝＋－＠]|^[\t\r]|^[\d\s.,:/%$e-]*\d[\d\s.,:/%e-]*$|^(?:true|false)$/i
+/** Excel spills a longer cell into the rows below. It leaves room for an apostrophe. */
+const CELL_LIMIT = 32_766
+const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/
+const CONSTANT = /^\s*(?:true|false|#[a-z/0]+[!?]?)\s*$/i
+const DATE_WORDS = /(?<![a-z])(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}|[ap]m)(?![a-z])/gi
+const NO_PART_OF_NUMBER = /[^\d\s\p{Sc}.,:/%()e+年月日时分秒-]/iu
+
+/** Whether a spreadsheet would run it as a formula, or turn it into a number, a date or another value. */
+function isMisread(text: string): boolean {
+  const isNumber = /\d/.test(text) && !NO_PART_OF_NUMBER.test(text.replace(DATE_WORDS, ''))
+  return isNumber || FORMULA.test(text) || CONSTANT.test(text)
+}
+
+function cellOf(text: string): string {
+  const cell = clip(maskSecrets(text), CELL_LIMIT)
+  return isMisread(cell) ? `'${cell}` : cell
+}
 
 function recordOf({ at, details, ratings, money, tokens, unpriced, ...entry }: HistoryEntry) {
   const { runId, plugin, sessionId, workspace, outcome, ms, models } = entry
   const items = details?.items.map(({ id, text, verdict }) => ({ text, verdict, rating: ratings[id] ?? null })) ?? []
   const what = { outcome, subject: details?.subject ?? null, items, failure: details?.failure?.en ?? null }
   const cost = { ms, models, tokens, money: unpriced < tokens ? money : null, unpricedTokens: unpriced }
-  return { at: new Date(at).toISOString(), plugin, runId, sessionId, workspace, ...what, ...cost }
+  // From the row, since ratings outlast the text of their items.
+  const count = (rating: Rating) => Object.values(ratings).filter((given) => given === rating).length
+  const rated = { useful: count('useful'), wrong: count('wrong') }
+  return { at: new Date(at).toISOString(), plugin, runId, sessionId, workspace, ...what, ...cost, ...rated }
 }
 
 const jsonLines = (rows: object[]) =>
@@ -21,21 +39,20 @@ const jsonLines = (rows: object[]) =>
     .join('')
 
 function csv(entries: HistoryEntry[], isFirst: boolean): string {
-  const rows = entries.map(recordOf).map(({ items, models, ...record }) => ({
+  const rows = entries.map(recordOf).map(({ items, models, useful, wrong, ...record }) => ({
     ...record,
     models: models.join(' '),
     found: items.map(({ text, verdict }) => (verdict ? `${text} (${verdict})` : text)).join('\n'),
-    useful: items.filter(({ rating }) => rating === 'useful').length,
-    wrong: items.filter(({ rating }) => rating === 'wrong').length,
+    useful,
+    wrong,
   }))
-  const string = (text: string) => `${NOT_TAKEN_AS_TEXT.test(text) ? "'" : ''}${maskSecrets(text)}`
   // Excel reads UTF-8 only after a byte order mark.
   return stringify(rows, {
     header: isFirst,
     bom: isFirst,
     record_delimiter: 'windows',
     quoted_string: true,
-    cast: { string },
+    cast: { string: cellOf },
   })
 }
 

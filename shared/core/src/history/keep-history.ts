@@ -12,8 +12,8 @@ import { conferCommand } from './command.ts'
 import { itemsOf, outcomeOf } from './items.ts'
 import { joinPeers } from './peers.ts'
 import { rate, serveHistory } from './routes.ts'
-import { forgetDeletedSessions, noteSession } from './sessions.ts'
-import { deleteRows, readNote, saveRow, writeNote } from './table.ts'
+import { forgetDeletedSessions, noteSession, ownerIdOf, type HeaderOf } from './sessions.ts'
+import { deleteRows, hasRow, readNote, saveRow, writeNote } from './table.ts'
 import type { Rating, Ratings } from './types.ts'
 
 const OLDER_RUNS_ADDED = 2000
@@ -54,6 +54,7 @@ export function keepHistory<R extends Run>(
   const noted = new WeakSet<SessionHeader>()
   const listed = new WeakSet<R>()
   const { remove = (runIds) => runs.remove(runIds) } = options
+  const liveHeader: HeaderOf = (sessionId) => liveSession(ctx, sessionId)?.header
   let sweptAt = 0
 
   function noteOnce(header: SessionHeader): void {
@@ -61,7 +62,8 @@ export function keepHistory<R extends Run>(
     noted.add(header)
   }
 
-  function record(run: R, header = liveSession(ctx, run.sessionId)?.header, ms = run.lastAt - run.startedAt): void {
+  function record(run: R, ms: number, headerOf = liveHeader): void {
+    const header = headerOf(run.sessionId)
     if (header) noteOnce(header)
     const report = runs.reportOf(run)
     const raised = itemsOf(report).length
@@ -71,8 +73,22 @@ export function keepHistory<R extends Run>(
     }
     listed.add(run)
     const place = { runId: run.id, plugin: name, sessionId: run.sessionId, workspace: header?.cwd ?? '' }
-    const row = { ...place, at: run.startedAt, ms, outcome: outcomeOf(run, report), raised }
+    const row = {
+      ...place,
+      ownerId: ownerIdOf(header, headerOf),
+      at: run.startedAt,
+      ms,
+      outcome: outcomeOf(run, report),
+      raised,
+    }
     ledger.store.queue((database) => saveRow(database, row))
+  }
+
+  /** A card can show a run that the history does not: an old one, or an answer that is still under review. */
+  function addIfMissing(run: R | undefined, headerOf?: HeaderOf): void {
+    if (!run) return
+    const known = ledger.store.read((database) => hasRow(database, run.id))
+    if (known.ok && !known.value) record(run, run.state === 'running' ? 0 : run.lastAt - run.startedAt, headerOf)
   }
 
   async function sweep(): Promise<void> {
@@ -89,12 +105,12 @@ export function keepHistory<R extends Run>(
     const headers = new Map<string, SessionHeader>(
       (await listStoredSessions(ctx)).map(({ header }) => [header.id, header]),
     )
-    for (const run of runs.find({}, { limit: OLDER_RUNS_ADDED })) record(run, headers.get(run.sessionId))
+    for (const run of runs.find({}, { limit: OLDER_RUNS_ADDED })) addIfMissing(run, (id) => headers.get(id))
     ledger.store.queue((database) => writeNote(database, `added:${name}`, true))
   }
 
   runs.watch({
-    changed: (run, ms) => record(run, undefined, ms),
+    changed: (run, ms) => record(run, ms),
     removed: (ids) => ledger.store.queue((database) => deleteRows(database, name, ids)),
   })
   ctx.on('session/event', ({ header }, { type }) => {
@@ -126,9 +142,12 @@ export function keepHistory<R extends Run>(
     toolChars: () => [...runtime.toolChars.values()].reduce((sum, chars) => sum + chars, 0),
     lead: () => offerCommand(ctx, conferCommand(runtime)),
   })
-  serveHistory(runtime, routes, (runId) => {
-    const run = runs.get(runId)
-    if (run) record(run)
-  })
-  return { rate: (runId, items, rating) => void rate(ledger.store, runId, items, rating), noteSession: noteOnce }
+  serveHistory(runtime, routes, (runId) => addIfMissing(runs.get(runId)))
+  return {
+    rate(runId, items, rating) {
+      addIfMissing(runs.get(runId))
+      void rate(ledger.store, runId, items, rating)
+    },
+    noteSession: noteOnce,
+  }
 }

@@ -24,7 +24,8 @@ const Rate = v.object({
   item: Id,
   rating: v.nullable(v.picklist(['useful', 'wrong'])),
 })
-const PerMillion = v.optional(v.pipe(v.number(), v.finite(), v.minValue(0)))
+// An infinite cost would be `null` in JSON, and the page could not be drawn to mend it.
+const PerMillion = v.optional(v.pipe(v.number(), v.minValue(0), v.maxValue(1e12)))
 const Prices = v.object({
   currency: v.pipe(v.string(), v.trim(), v.maxLength(8)),
   models: v.record(Id, v.object({ input: PerMillion, cached: PerMillion, output: PerMillion })),
@@ -43,8 +44,8 @@ export function rate(store: Store, runId: string, items: string[], rating: Ratin
   return store.write((database) => database.prepare(update).run(patch, runId).changes > 0)
 }
 
-/** `record` adds one of this plugin's runs, which its card may show although the history no longer does. */
-export function serveHistory(runtime: Runtime, routes: Routes, record: (runId: string) => void): void {
+/** `addIfMissing` puts one of this plugin's runs in the history. */
+export function serveHistory(runtime: Runtime, routes: Routes, addIfMissing: (runId: string) => void): void {
   const { ctx } = runtime
   const { store } = runtime.ledger
   const rowOf = (runId: string) => valueOrRefuse(store.read((database) => readRows(database, { runId }, 1)))[0]
@@ -65,7 +66,7 @@ export function serveHistory(runtime: Runtime, routes: Routes, record: (runId: s
     liveUpdate(rowOf(runId)?.ratings ?? {}, false, cursor),
   )
   routes.post('ratings', Rate, async ({ runId, item, rating }) => {
-    if (!rowOf(runId)) record(runId)
+    addIfMissing(runId)
     const isRaised = [...peersOf(ctx).values()].some((peer) => peer.details(runId)?.items.some(({ id }) => id === item))
     if (!isRaised || !valueOrRefuse(await rate(store, runId, [item], rating))) throw new RouteError(404, NOT_ON_RECORD)
     return {}

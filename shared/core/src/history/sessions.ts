@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs'
+import { lstatSync, readdirSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import { homePath, liveSession, logFolderOf, type SessionHeader } from '../host/index.ts'
+import { homePath, isSubagent, liveSession, logFolderOf, type SessionHeader } from '../host/index.ts'
 import type { Runtime } from '../plugin/runtime.ts'
 
 /** A new session is not on disk at once. */
@@ -14,6 +14,29 @@ export function noteSession({ ctx, name, ledger }: Runtime, header: SessionHeade
   ledger.store.queue((database) => database.prepare(save).run(name, header.id, folder, Date.now()))
 }
 
+export type HeaderOf = (sessionId: string) => SessionHeader | undefined
+
+/** The session that a subagent works for, through any subagents between them. */
+export function ownerIdOf(header: SessionHeader | undefined, headerOf: HeaderOf): string | null {
+  if (!header?.parentSession || !isSubagent(header)) return null
+  return ownerIdOf(headerOf(header.parentSession), headerOf) ?? header.parentSession
+}
+
+/** Nothing if there is no such folder. It throws for one that cannot be read, and for a link that leads nowhere. */
+const namesIn = (folder: string) => lstatSync(folder, { throwIfNoEntry: false }) && readdirSync(folder)
+
+/** Logs are in `<all>/<workspace>/<session>`. One that is merely out of reach has not been deleted. */
+function isLogDeleted(folder: string): boolean {
+  try {
+    const own = namesIn(folder)
+    if (own) return own.every((name) => name.endsWith('.lock'))
+    // If the folder of all logs is missing or empty, it has more likely been moved or unmounted.
+    return namesIn(dirname(folder)) !== undefined || readdirSync(dirname(dirname(folder))).length > 0
+  } catch {
+    return false
+  }
+}
+
 /** Has `forget` delete what the plugin stored of each session whose log is gone. */
 export async function forgetDeletedSessions(runtime: Runtime, forget: (sessionId: string) => Promise<boolean>) {
   const { ctx, name, ledger } = runtime
@@ -21,11 +44,12 @@ export async function forgetDeletedSessions(runtime: Runtime, forget: (sessionId
   const noted = ledger.store.read((database) => database.prepare(select).all(name, Date.now() - SETTLING_MS))
   for (const row of noted.ok ? noted.value : []) {
     const [sessionId, folder] = [String(row.sessionId), resolve(homePath(ctx), String(row.folder))]
-    // If the folder of all logs is missing too, it has more likely been moved or unmounted.
-    const isDeleted = !existsSync(folder) && existsSync(dirname(dirname(folder))) && !liveSession(ctx, sessionId)
+    const isDeleted = !liveSession(ctx, sessionId) && isLogDeleted(folder)
     if (!isDeleted || runtime.unloading.aborted || !(await forget(sessionId))) continue
     ledger.store.queue((database) => {
       database.prepare('DELETE FROM run_sessions WHERE plugin = ? AND sessionId = ?').run(name, sessionId)
+      // A row can outlast its plugin's record of the run.
+      database.prepare('DELETE FROM history WHERE plugin = ? AND sessionId = ?').run(name, sessionId)
       database.prepare('UPDATE calls SET session_id = NULL WHERE session_id = ?').run(sessionId)
     })
   }

@@ -11,6 +11,8 @@ export interface HistoryRow {
   runId: string
   plugin: string
   sessionId: string
+  /** If its session is a subagent, the session that it works for. */
+  ownerId: string | null
   workspace: string
   at: number
   ms: number
@@ -24,16 +26,22 @@ export interface HistoryRow {
 const MODEL = `provider || '/' || iif(instr(model, '#'), substr(model, 1, instr(model, '#') - 1), model)`
 
 const SAVE = `
-  INSERT INTO history (runId, plugin, sessionId, workspace, at, ms, outcome, raised, tokens)
-  SELECT :runId, :plugin, :sessionId, :workspace, :at, :ms, :outcome, :raised, json_group_object(name, json(counts))
+  INSERT INTO history (runId, plugin, sessionId, ownerId, workspace, at, ms, outcome, raised, tokens)
+  SELECT :runId, :plugin, :sessionId, :ownerId, :workspace, :at, :ms, :outcome, :raised,
+    json_group_object(name, json(counts))
   FROM (
     SELECT ${MODEL} AS name, json_array(sum(input_tokens), sum(cached_tokens), sum(output_tokens)) AS counts
     FROM calls WHERE run_id = :runId GROUP BY name
   ) WHERE true
-  ON CONFLICT DO UPDATE SET ms = :ms, outcome = :outcome, raised = :raised, tokens = excluded.tokens`
+  ON CONFLICT DO UPDATE SET ms = ms + :ms, outcome = :outcome, raised = :raised, tokens = excluded.tokens`
 
+/** `ms` adds to the row's, since a run can be resumed. */
 export function saveRow(database: Database, row: Omit<HistoryRow, 'tokens' | 'ratings'>): void {
   database.prepare(SAVE).run(row)
+}
+
+export function hasRow(database: Database, runId: string): boolean {
+  return database.prepare('SELECT 1 FROM history WHERE runId = ?').get(runId) !== undefined
 }
 
 /** Where a row stands among the others. */

@@ -46,6 +46,8 @@ export const LEDGER_LAYOUT: StoreLayout = {
        PRIMARY KEY (plugin, sessionId)
      );
      CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);`,
+    `ALTER TABLE history ADD COLUMN ownerId TEXT;
+     CREATE INDEX history_by_session ON history (sessionId);`,
   ],
   prune(database) {
     database.prepare(`DELETE FROM history WHERE at < ? AND ratings = '{}'`).run(Date.now() - DAYS_KEPT * DAY_MS)
