@@ -1,3 +1,4 @@
+import { injectedMessage } from '@dsh-confer/core/host'
 import { expect, test } from 'vitest'
 import { DRAFT, fix, FIX, isReview, OK, QUESTION, replies } from './fixtures.ts'
 import { mount } from './mount.ts'
@@ -70,4 +71,62 @@ test('a wrong word that is right elsewhere in the answer is exported with its ne
   const { rate, evalRow } = await reviewed(replies(fix(edit)))
   await rate('useful')
   expect(await evalRow()).toMatchObject({ answer: 'the four is', wrong: 'the three is' })
+})
+
+/** As `npm run eval` grades a text. */
+const passes = ({ answer, wrong }, text) => text.includes(answer) && !text.includes(wrong)
+const PADDING = 'That is all that the three orders of this month come to, before any shipping is added to them.'
+
+test('an exported case fails a reviewer that puts in another mistake', async () => {
+  const draft = `We have 3 shops and 4 vans. ${PADDING}`
+  const { rate, evalRow } = await reviewed(replies(fix({ find: '4 vans', replace: '3 vans', reason: 'Three.' }), draft))
+  await rate('useful')
+  const row = await evalRow()
+  expect(['3 vans', '4 vans', '5 vans'].map((vans) => passes(row, draft.replace('4 vans', vans)))).toEqual([
+    true,
+    false,
+    false,
+  ])
+})
+
+test('an exported case passes the whole correction, of which one edit was rated', async () => {
+  const edits = [
+    { find: 'Ann has 7', replace: 'Ann has 8', reason: 'Ann has more.' },
+    { find: 'Bob has 9', replace: 'Bob has 7', reason: 'Bob has fewer.' },
+  ]
+  const { rate, evalRow, turn } = await reviewed(replies(fix(...edits), `Ann has 7 vans. Bob has 9 vans. ${PADDING}`))
+  await rate('useful')
+  const row = await evalRow()
+  expect([passes(row, turn.text), passes(row, row.draft)]).toEqual([true, false])
+})
+
+test('an exported case has no part of a secret that stands beside the mistake', async () => {
+  const key = `ghp_${'a1B2c3D4e'.repeat(4)}`
+  const draft = `Use password=Tr0ub4dor3xyz9 not here, and not ${key} either. ${PADDING}`
+  const { rate, evalRow } = await reviewed(replies(fix({ find: 'not here', replace: 'here', reason: 'Here.' }), draft))
+  await rate('useful')
+  const row = await evalRow()
+  expect(row.draft).toContain(row.wrong)
+  expect(JSON.stringify(row)).not.toContain('Tr0ub4dor')
+})
+
+test("the answer to another session's question is not exported, since that session may be private", async () => {
+  const { agent, get, post } = await mount(replies(FIX))
+  agent.followup(
+    injectedMessage(agent.session.header, { plugin: 'swarm', form: 'relay', request: QUESTION, text: QUESTION }),
+  )
+  await agent.whenIdle()
+  await expect.poll(async () => (await get('history')).entries).toHaveLength(1)
+  const [{ runId }] = (await get('history')).entries
+  await post('ratings', { runId, item: 'finding-0', rating: 'useful' })
+  expect((await get('history/export?format=eval')).text).toBe('')
+})
+
+test('a request without words is not exported, since the evaluation would refuse the whole file', async () => {
+  const { ask, get, post } = await mount(replies(FIX))
+  await ask('')
+  await expect.poll(async () => (await get('history')).entries).toHaveLength(1)
+  const [{ runId }] = (await get('history')).entries
+  await post('ratings', { runId, item: 'finding-0', rating: 'useful' })
+  expect((await get('history/export?format=eval')).text).toBe('')
 })

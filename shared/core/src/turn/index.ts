@@ -2,7 +2,7 @@
 
 export { forkHistoryOf } from './fork.ts'
 export { sourcesOfMessages, type Mask } from './parts.ts'
-export { requestOf } from './request.ts'
+export { requestInputs, requestOf } from './request.ts'
 export { snapshotOf, type Snapshot } from './snapshot.ts'
 export { latestTurnNumber, latestTurnSteps, stepsNewestFirst, toolsRunBy, withoutEmptyTurns } from './steps.ts'
 export type { Input, Step, ToolCall } from './steps.ts'
