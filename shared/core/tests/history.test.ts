@@ -183,6 +183,7 @@ async function withClosedSession() {
 test.each([
   // A link to itself fails as a lack of permission does, and for root too.
   ['cannot be read', 2, (folder) => symlinkSync(folder, folder)],
+  ['cannot be listed', 3, (folder) => symlinkSync(folder, folder)],
   ['is a link to a disk that is not there', 2, (folder) => symlinkSync(`${folder}-elsewhere`, folder)],
   ['is an empty mount point', 3, (folder) => mkdirSync(folder)],
 ])('no run goes while a folder of logs %s', async (_name, levels, replace) => {

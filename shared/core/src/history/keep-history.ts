@@ -102,9 +102,10 @@ export function keepHistory<R extends Run>(
   async function addOlderRuns(): Promise<void> {
     const added = ledger.store.read((database) => readNote(database, `added:${name}`))
     if (!added.ok || added.value || !runs.store.read(() => true).ok) return
-    const headers = new Map<string, SessionHeader>(
-      (await listStoredSessions(ctx)).map(({ header }) => [header.id, header]),
-    )
+    // The page and `/confer` must work without the logs. The next opening tries again.
+    const stored = await listStoredSessions(ctx).catch(() => undefined)
+    if (!stored) return
+    const headers = new Map<string, SessionHeader>(stored.map(({ header }) => [header.id, header]))
     for (const run of runs.find({}, { limit: OLDER_RUNS_ADDED })) addIfMissing(run, (id) => headers.get(id))
     ledger.store.queue((database) => writeNote(database, `added:${name}`, true))
   }

@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { homePath, isSubagent, liveSession, logFolderOf, type SessionHeader } from '../host/index.ts'
+import { paced } from '../outcome/paced.ts'
 import type { Runtime } from '../plugin/runtime.ts'
 
 /** A new session is not on disk at once. */
@@ -42,7 +43,7 @@ export async function forgetDeletedSessions(runtime: Runtime, forget: (sessionId
   const { ctx, name, ledger } = runtime
   const select = 'SELECT sessionId, folder FROM run_sessions WHERE plugin = ? AND at < ?'
   const noted = ledger.store.read((database) => database.prepare(select).all(name, Date.now() - SETTLING_MS))
-  for (const row of noted.ok ? noted.value : []) {
+  for await (const row of paced(noted.ok ? noted.value : [])) {
     const [sessionId, folder] = [String(row.sessionId), resolve(homePath(ctx), String(row.folder))]
     const isDeleted = !liveSession(ctx, sessionId) && isLogDeleted(folder)
     if (!isDeleted || runtime.unloading.aborted || !(await forget(sessionId))) continue
