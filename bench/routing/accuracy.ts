@@ -13,10 +13,10 @@ interface Trial {
 }
 
 async function runTrial(router: Router, dataset: Dataset, query: Dataset['queries'][number]): Promise<Trial> {
-  const { sessionId, text: question } = query
+  const { sessionId, text: question, phrasings } = query
   const others = dataset.sessions.filter(({ id }) => id !== sessionId)
-  const result = await router.route({ question, sessions: dataset.sessions, limit: 3 })
-  const without = await router.route({ question, sessions: others, limit: 3 })
+  const result = await router.route({ question, phrasings, sessions: dataset.sessions, limit: 3 })
+  const without = await router.route({ question, phrasings, sessions: others, limit: 3 })
   if (result.index.state === 'failed') throw new Error(result.index.cause)
   const place = result.candidates.findIndex((candidate) => candidate.sessionId === sessionId) + 1 || Infinity
   return { sessionId, place, fits: result.fits, fitsWithoutIt: without.fits }

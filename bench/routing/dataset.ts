@@ -1,6 +1,8 @@
 import * as v from 'valibot'
 import { parseJson, readText, UsageError } from '../cli.ts'
 
+const Query = v.object({ text: v.string(), sessionId: v.string(), phrasings: v.optional(v.array(v.string())) })
+
 const Dataset = v.object({
   sessions: v.array(
     v.object({
@@ -10,7 +12,7 @@ const Dataset = v.object({
       messages: v.array(v.object({ text: v.string() })),
     }),
   ),
-  queries: v.pipe(v.array(v.object({ text: v.string(), sessionId: v.string() })), v.nonEmpty('There are no queries')),
+  queries: v.pipe(v.array(Query), v.nonEmpty('There are no queries')),
 })
 
 export type Dataset = v.InferOutput<typeof Dataset>

@@ -31,6 +31,12 @@ describe('the routing benchmark', { timeout: 60_000 }, () => {
     expect(stdout.trim().split('\n').at(-1)).toBe('{"top1":50,"top3":75}')
   })
 
+  it("searches with a query's phrasings", () => {
+    const queries = [{ text: 'sourdough', phrasings: ['certificate'], sessionId: 'b' }]
+    const { stdout } = bench(['routing', 'my data.json'], JSON.stringify({ sessions, queries }))
+    expect(stdout.trim().split('\n').at(-1)).toBe('{"top1":100,"top3":100}')
+  })
+
   it.each([
     ['is missing', undefined, 'no such file'],
     ['is not JSON', '{"sessions": [', 'is not JSON'],

@@ -69,7 +69,7 @@ test('other phrasings find what the question alone does not, and one too many is
   const { hive, asker, propose } = await office()
   const question = 'Why were customers billed double?'
   expect((await hive.ask(asker, { question })).text).toMatch(/No session fits[^]+try again with phrasings/)
-  expect(names(await propose(question, { phrasings: [' ', 'invoices sent twice'] }))).toEqual(['Monday chores'])
+  expect(names(await propose(question, { phrasings: [' ', 'sending invoices twice'] }))).toEqual(['Monday chores'])
   const { text } = await hive.ask(asker, { question, phrasings: ['one', 'two', 'three', 'four', 'invoices twice'] })
   expect(text).toMatch(/No session fits[^]+Only the first 4/)
 })

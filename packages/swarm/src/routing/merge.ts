@@ -12,6 +12,8 @@ const FIT = {
   words: { coverage: 0.171, lengthExponent: 0 },
   cjk: { coverage: 0.235, lengthExponent: 0.2 },
 }
+/** Each further phrasing in one script is another chance to fit by luck, so their number raises the bar. */
+const TRIES_EXPONENT = 0.25
 
 export interface Search {
   phrasing: string
@@ -25,6 +27,7 @@ export interface MergedMatch {
   best: ContentMatch
 }
 
+const fitFor = (phrasing: string) => (hasCjk(phrasing) ? FIT.cjk : FIT.words)
 const scoreOf = (prose: number, work: number) => Math.max(prose, work) + SUPPORT * Math.min(prose, work)
 
 /**
@@ -34,14 +37,16 @@ const scoreOf = (prose: number, work: number) => Math.max(prose, work) + SUPPORT
 export function mergeSearches(searches: readonly Search[]): Map<string, MergedMatch> {
   const merged = new Map<string, MergedMatch & { highest: number; sum: number }>()
   for (const { phrasing, matches } of searches) {
-    const { coverage, lengthExponent } = hasCjk(phrasing) ? FIT.cjk : FIT.words
+    const { coverage, lengthExponent } = fitFor(phrasing)
+    const tries = searches.filter((other) => fitFor(other.phrasing) === fitFor(phrasing)).length
+    const needed = coverage * tries ** TRIES_EXPONENT
     for (const [id, match] of matches) {
       const score = scoreOf(match.prose, match.work)
       const entry = merged.get(id) ?? { score, fits: false, best: match, highest: score, sum: 0 }
       if (score > entry.highest) Object.assign(entry, { best: match, highest: score })
       entry.sum += score
       entry.score = (entry.highest + entry.sum / searches.length) / 2
-      entry.fits ||= scoreOf(match.coverage / match.length ** lengthExponent, match.work) >= coverage
+      entry.fits ||= scoreOf(match.coverage / match.length ** lengthExponent, match.work) >= needed
       merged.set(id, entry)
     }
   }

@@ -17,6 +17,20 @@ function ranked(question, sessions, limit = 8) {
   return rank({ phrasings: [question], sessions, limit, now }, [{ phrasing: question, matches: new Map(matches) }])
 }
 
+it.each([
+  [['one'], 0.19, true],
+  [['one', 'two', 'three'], 0.19, false],
+  [['one', 'two', 'three'], 0.3, true],
+  [['one', '二', '三'], 0.19, true],
+])('more phrasings in one script need a better match: %j, covering %d', (phrasings, coverage, fits) => {
+  const match = { prose: coverage, coverage, work: 0, length: 1, evidence: () => ({ terms: [] }) }
+  const searches = phrasings.map((phrasing) => ({
+    phrasing,
+    matches: new Map(phrasing === 'one' ? [['a', match]] : []),
+  }))
+  expect(rank({ phrasings, sessions: [{ id: 'a' }], limit: 1, now }, searches).fits).toBe(fits)
+})
+
 describe('a question names', () => {
   const sessions = [
     { id: 'role', roleName: 'DBA' },
