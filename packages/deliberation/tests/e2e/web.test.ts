@@ -47,9 +47,10 @@ test(
     await app.send('Why was shipping charged?')
 
     const card = cardOf(app)
-    await card.getByText('Writing').waitFor()
     await card.getByText('Test 49.99 and 50.00.').waitFor()
     await card.getByText('HTTP 400').waitFor()
+    // Last: until the others end, they may be writing too.
+    await card.getByText('Writing').waitFor()
     await app.screenshot('deliberation-card-live')
     release.resolve()
     await app.see('Done.')
