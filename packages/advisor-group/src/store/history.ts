@@ -21,16 +21,17 @@ interface Search {
 
 /** The ids of the consultations that match, the latest first. */
 export function searchConsultations(store: Store, { words, limit, searches }: Search): Outcome<string[]> {
-  const wanted = words.slice(0, WORDS_SEARCHED)
+  // Bound by name, because Node 22.19 cannot bind numbered parameters.
+  const wanted = words.slice(0, WORDS_SEARCHED).map((word, index) => [`:word${index}`, word] as const)
   const holds = `(instr(lower(body ->> 'question'), lower(:word))
     OR EXISTS (SELECT 1 FROM json_each(body, '$.messages') WHERE instr(lower(value ->> 'text'), lower(:word)))
     OR EXISTS (SELECT 1 FROM json_each(body, '$.attachments') WHERE instr(lower(value ->> 'name'), lower(:word))))`
-  const tests = wanted.map((_word, index) => holds.replaceAll(':word', `?${index + 1}`))
+  const tests = wanted.map(([name]) => holds.replaceAll(':word', name))
   const query = `SELECT sessionId, body ->> 'consultationId' AS id FROM runs
     WHERE ${["body ->> 'remembered' IS NULL", ...tests].join(' AND ')} ORDER BY lastAt DESC`
   return store.read((database) => {
     const ids = new Set<string>()
-    for (const { id, sessionId } of database.prepare(query).iterate(...wanted)) {
+    for (const { id, sessionId } of database.prepare(query).iterate(Object.fromEntries(wanted))) {
       if (wanted.length === 0 || searches(String(sessionId))) ids.add(String(id))
       if (ids.size === limit) break
     }
