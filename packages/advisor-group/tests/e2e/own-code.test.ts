@@ -315,6 +315,7 @@ test(
     expect(await page.getByText('Seated', { exact: true }).count()).toBe(3)
 
     await press(page, 'Dee')
+    await field('provider').getByRole('option', { name: 'OpenRouter', exact: true }).waitFor({ state: 'attached' })
     await field('provider').press('ArrowUp')
     await app.see('is not saved until')
     expect((await saved())[3]).toMatchObject(own)
