@@ -63,7 +63,8 @@ test('the findings of /deliberate reach the agent after a restart, once', async 
   expect(heard.map(({ allText }) => allText.split('<review>').length - 1)).toEqual([1, 1])
 })
 
-test(
+// The chat of DSH 0.1 stops at a repeated call id, with or without Confer.
+test.runIf(host.line === '0.2')(
   'cards keep apart when every call is call_0, and a fork shows its cards and marks',
   inBrowser(async (app) => {
     const questions = ['Is the first contract valid?', 'Is the second contract valid?']

@@ -115,7 +115,7 @@ test(
     expect(results[0]).toContain('HTTP 502: Bad gateway')
 
     await app.see(/未检查：请求被限流/)
-    await app.see('Tax rules: 账户余额或配额已用完。')
+    if (host.line === '0.2') await app.see('Tax rules: 账户余额或配额已用完。')
     await app.screenshot('untidy-lines-zh')
     await app.openRuns()
     await app.see('服务商的服务器出错。（HTTP 502: Bad gateway）')

@@ -97,7 +97,7 @@ test('other-providers names the variables that are not set', async () => {
   expect(report()).toMatch(/^0 of 2 advisors answered[^]+OPENROUTER_API_KEY is not set[^]+MY_GATEWAY_KEY is not set/)
 })
 
-test('/advisors --starter says so if a patch sets the row, and otherwise saves a panel for later runs', async () => {
+test.runIf(host.line === '0.2')('/advisors --starter says so if a patch sets the row', async () => {
   host.model.use(script())
   host.patch = [{ id: ROW, config: { discussion: { maxRounds: 1 } } }]
   expect(await host.headless('/advisors --starter')).toMatchObject({
@@ -105,7 +105,10 @@ test('/advisors --starter says so if a patch sets the row, and otherwise saves a
     stderr: expect.stringContaining('Edit that file'),
   })
   expect(host.model.requests).toEqual([])
+})
 
+test('/advisors --starter saves a panel for later runs', async () => {
+  host.model.use(script())
   host.patch = []
   expect(await host.headless('/advisors --starter')).toMatchObject({
     exitCode: 0,

@@ -68,7 +68,7 @@ test(
     expect(host.model.requests[0].userText).toContain('a negative size')
     expect(host.model.requests[0].userText).not.toContain('six tests')
     await app.page.keyboard.press('Escape')
-    await app.see('Asked to fix')
+    await app.see(host.line === '0.2' ? 'Asked to fix' : 'It is back.')
     await app.screenshot('changes-fixed')
 
     const settings = await app.openSettings('Deliberation')

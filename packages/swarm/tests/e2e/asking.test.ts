@@ -130,9 +130,13 @@ test('after a crash an open ask is interrupted and its asker is told, and an ans
   await host.kill()
   await host.start()
 
+  // The post starts a Turn of its own, which must not be taken for the call's.
+  await host.rpc.prompt(a, 'Back again')
+  await until('the posted interruption', async () => (await posted(a)).length > 1)
+  await allIdle()
   expect((await call(a, 'ask_result', { askId })).asks).toMatchObject([{ state: 'interrupted', error: 'host-stopped' }])
-  const texts = async () => (await posted(a)).map(({ data }) => data.content[0].text)
-  await expect.poll(texts).toEqual([expect.stringContaining('Finished'), expect.stringContaining('(host-stopped)')])
+  const texts = (await posted(a)).map(({ data }) => data.content[0].text)
+  expect(texts).toEqual([expect.stringContaining('Finished'), expect.stringContaining('(host-stopped)')])
 })
 
 test('among 41 sessions, the eight active ones come first', async () => {
