@@ -9,11 +9,9 @@ const SUPPORT = 0.2
  * Characters meet by chance far more often than words do, and the more so in a longer session.
  */
 const FIT = {
-  words: { coverage: 0.171, lengthExponent: 0 },
-  cjk: { coverage: 0.235, lengthExponent: 0.2 },
+  words: { coverage: 0.193, lengthExponent: 0 },
+  cjk: { coverage: 0.22, lengthExponent: 0.17 },
 }
-/** Each further phrasing in one script is another chance to fit by luck, so their number raises the bar. */
-const TRIES_EXPONENT = 0.25
 
 export interface Search {
   phrasing: string
@@ -29,26 +27,31 @@ export interface MergedMatch {
 
 const fitFor = (phrasing: string) => (hasCjk(phrasing) ? FIT.cjk : FIT.words)
 const scoreOf = (prose: number, work: number) => Math.max(prose, work) + SUPPORT * Math.min(prose, work)
+const strengthOf = (match: ContentMatch | undefined) => (match ? scoreOf(match.prose, match.work) : 0)
 
-/**
- * One score for each session, halfway between its best over the phrasings and its mean: a session held in one language
- * needs only that phrasing, and one that several phrasings find gains by it.
- */
+/** Halfway between the best and the mean: one phrasing can be enough, but a match by luck is seldom repeated. */
+function blend(scores: readonly number[]): number {
+  return (Math.max(...scores) + scores.reduce((sum, score) => sum + score, 0) / scores.length) / 2
+}
+
+/** One score for each session. It fits if it does in either script, since it may be held in only one language. */
 export function mergeSearches(searches: readonly Search[]): Map<string, MergedMatch> {
-  const merged = new Map<string, MergedMatch & { highest: number; sum: number }>()
-  for (const { phrasing, matches } of searches) {
-    const { coverage, lengthExponent } = fitFor(phrasing)
-    const tries = searches.filter((other) => fitFor(other.phrasing) === fitFor(phrasing)).length
-    const needed = coverage * tries ** TRIES_EXPONENT
-    for (const [id, match] of matches) {
-      const score = scoreOf(match.prose, match.work)
-      const entry = merged.get(id) ?? { score, fits: false, best: match, highest: score, sum: 0 }
-      if (score > entry.highest) Object.assign(entry, { best: match, highest: score })
-      entry.sum += score
-      entry.score = (entry.highest + entry.sum / searches.length) / 2
-      entry.fits ||= scoreOf(match.coverage / match.length ** lengthExponent, match.work) >= needed
-      merged.set(id, entry)
-    }
+  const bests = new Map<string, ContentMatch>()
+  for (const { matches } of searches) {
+    for (const [id, match] of matches) if (strengthOf(match) > strengthOf(bests.get(id))) bests.set(id, match)
+  }
+  const scripts = [...Map.groupBy(searches, ({ phrasing }) => fitFor(phrasing))]
+
+  const merged = new Map<string, MergedMatch>()
+  for (const [id, best] of bests) {
+    const fits = scripts.some(([{ coverage, lengthExponent }, own]) => {
+      const covered = own.map(({ matches }) => {
+        const { prose = 0, length = 1, work = 0 } = matches.get(id) ?? {}
+        return scoreOf(prose / length ** lengthExponent, work)
+      })
+      return blend(covered) >= coverage
+    })
+    merged.set(id, { score: blend(searches.map(({ matches }) => strengthOf(matches.get(id)))), fits, best })
   }
   return merged
 }

@@ -2,9 +2,13 @@ import type { TermHits } from './look-up.ts'
 import { passageRarity, sessionRarity } from './rarity.ts'
 import { keyOf, originIndexOf, positionOf, PROSE_ORIGINS } from './rows.ts'
 
-/** BM25's usual constants: how fast repeats stop counting, and how much length is held against a session. */
+/** BM25's constants: how fast repeats stop counting, and how much length is held against a session. */
 const SATURATION = 1.2
-const LENGTH_PENALTY = 0.75
+const LENGTH_PENALTY = 0.9
+/** The more passages a session has, the likelier that one matches by luck. */
+const LUCK_EXPONENT = 0.03
+/** A word that a session comes back to is a topic. One that turns up once here and there is only wording. */
+const RECURRENCE_EXPONENT = 0.3
 /** A session that asked has the question word for word, and must still lose to the one that knew. */
 const ASKED_WORTH = 0.2
 const ASKED = PROSE_ORIGINS.indexOf('asked')
@@ -12,8 +16,6 @@ const ASKED = PROSE_ORIGINS.indexOf('asked')
 export interface ProseScore {
   /** From 0 to 1. */
   score: number
-  /** The same with its best single passage as a third part. It tells better whether it knows at all. */
-  coverage: number
   /** The session's length, as a multiple of the mean. */
   length: number
   /** Row id of the passage to quote, unless only the session's heading matched. */
@@ -25,9 +27,10 @@ interface Tally {
   /** Where the session's slots begin, in the arrays that hold the weight found in each passage and window. */
   start: number
   whole: number
+  mentions: number
   bestWindow: number
   bestPassage: number
-  bestRow: number | undefined
+  bestRow?: number
 }
 
 const saturate = (count: number, lengthNorm = 1) => count / (count + SATURATION * lengthNorm)
@@ -35,9 +38,9 @@ const worthOf = (row: number) => (originIndexOf(row) === ASKED ? ASKED_WORTH : 1
 const add = (weights: Float32Array, slot: number, weight: number) => (weights[slot] = (weights[slot] ?? 0) + weight)
 
 /**
- * The mean of two BM25 scores, each as a share of the most that the question could score: the whole session's, which
- * finds what it is about, and that of its best window of two passages, which finds one exchange in a long session.
- * Keyed by session key.
+ * A mean of four scores, each as a share of the most that the question could score. Two find what a session is about:
+ * its BM25 as a whole, and its part in all mentions of the terms. Two find one exchange in a long session: the BM25 of
+ * its best passage, and of its best window of two. Keyed by session key.
  *
  * FTS5's own `bm25()` cannot do this: it knows one unit of text, and gives no weight at all to an index of two rows.
  */
@@ -50,7 +53,7 @@ export function scoreProse(
   let slots = 0
   for (const { key, prose } of sessions) {
     const length = (prose * sessions.length) / passageCount
-    tallies.set(key, { length, start: slots, whole: 0, bestWindow: 0, bestPassage: 0, bestRow: undefined })
+    tallies.set(key, { length, start: slots, whole: 0, mentions: 0, bestWindow: 0, bestPassage: 0 })
     slots += prose + 1
   }
   const passages = new Float32Array(slots)
@@ -80,8 +83,9 @@ export function scoreProse(
   let windowCeiling = 0
   for (const { weight, rows } of terms) {
     const bySession = Map.groupBy(rows, keyOf)
-    const wholeWeight = weight * sessionRarity(bySession.size, sessions.length)
-    const windowWeight = weight * passageRarity(rows.length, passageCount)
+    const topical = weight * ((rows.length + 1) / (bySession.size + 1)) ** RECURRENCE_EXPONENT
+    const wholeWeight = topical * sessionRarity(bySession.size, sessions.length)
+    const windowWeight = topical * passageRarity(rows.length, passageCount)
     wholeCeiling += wholeWeight
     windowCeiling += windowWeight
     for (const [key, own] of bySession) {
@@ -90,16 +94,16 @@ export function scoreProse(
       const count = own.reduce((sum, row) => sum + worthOf(row), 0)
       const found = saturate(own.length, 1 - LENGTH_PENALTY + LENGTH_PENALTY * tally.length)
       tally.whole += (wholeWeight * found * count) / own.length
+      tally.mentions += (windowWeight * count) / (rows.length + 1)
       addToPassages(tally, own, windowWeight)
     }
   }
 
   const scores = new Map<number, ProseScore>()
-  for (const [key, { whole, bestWindow, bestPassage, length, bestRow }] of tallies) {
+  for (const [key, { whole, mentions, bestWindow, bestPassage, length, bestRow }] of tallies) {
     if (whole === 0) continue
-    const sum = whole / wholeCeiling + bestWindow / windowCeiling
-    const coverage = (sum + (bestPassage * saturate(1)) / windowCeiling) / 3
-    scores.set(key, { score: sum / 2, coverage, length, bestRow })
+    const sum = whole / wholeCeiling + (bestPassage * saturate(1) + (bestWindow + mentions) / 2) / windowCeiling
+    scores.set(key, { score: sum / 3 / length ** LUCK_EXPONENT, length, bestRow })
   }
   return scores
 }

@@ -1,5 +1,6 @@
+import { wordsOf } from './asking-words.ts'
 import { lookUp, type TermHits } from './look-up.ts'
-import { queryTermsOf, wordsOf } from './query.ts'
+import { queryTermsOf } from './query.ts'
 import { keyOf } from './rows.ts'
 import { scoreProse, type ProseScore } from './score-prose.ts'
 import { scoreWork } from './score-work.ts'
@@ -9,7 +10,7 @@ import type { Passage } from './types.ts'
 
 const MAX_REASON_TERMS = 5
 
-export interface ContentMatch extends Pick<ProseScore, 'coverage' | 'length'> {
+export interface ContentMatch extends Pick<ProseScore, 'length'> {
   /** The scores of the session's prose, and of its best line of work. */
   prose: number
   work: number
@@ -50,8 +51,8 @@ export function searchContent(
       const excerpt = prose?.bestRow === undefined ? undefined : store.prose.passage(prose.bestRow)
       return { terms: wordsFound(question, proseHits, key), excerpt }
     }
-    const { score = 0, coverage = 0, length = 1 } = prose ?? {}
-    matches.set(id, { prose: score, coverage, length, work: work?.score ?? 0, evidence })
+    const { score = 0, length = 1 } = prose ?? {}
+    matches.set(id, { prose: score, length, work: work?.score ?? 0, evidence })
   }
   return matches
 }

@@ -48,6 +48,18 @@ describe('terms', () => {
     expect(phrasesOf(queryTermsOf(question))).toEqual(phrases)
   })
 
+  it.each([
+    ['Please explain the difference between mutex and semaphore', 'mutex', 'explain'],
+    ['Explain use_cache', 'use', 'explain'],
+    ['请问请求的原理', '请求', '原理'],
+    ['文件描述符的区别', '描述', '区别'],
+    ['超时的原因', '超时', '原因'],
+    ['Redis 的持久化', 'redis', '持久'],
+  ])('of the question %s weigh %s above %s', (question, topic, lesser) => {
+    const weights = new Map(queryTermsOf(question).map(({ phrase, weight }) => [phrase.join(' '), weight]))
+    expect(weights.get(topic)).toBeGreaterThan(weights.get(lesser))
+  })
+
   it('of a question are volatile where another run would differ', () => {
     const terms = queryTermsOf('TS2345 in /tmp/build-8/app.ts line 12 at 0x7f3a after 35ms')
     const lasting = terms.filter(({ kind, phrase }) => kind !== 'volatile' && phrase.length === 1)
