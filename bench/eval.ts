@@ -4,6 +4,10 @@ const MODEL = '--base-url URL --model NAME'
 const EVALUATIONS = {
   review: { usage: `FILE ${MODEL}  what self-review fixes and breaks`, load: () => import('./review/run.ts') },
   changes: { usage: `FILE ${MODEL}  what a review of changes finds`, load: () => import('./changes/run.ts') },
+  routing: {
+    usage: `FILE ${MODEL}  whom a model asks, of the sessions proposed`,
+    load: () => import('./routing/choice.ts'),
+  },
   claims: {
     usage: 'FILE --out RESULTS  which claims of a passing check are flagged',
     load: () => import('./claims/run.ts'),

@@ -3,8 +3,8 @@ import { messageOf } from '@dsh-confer/core/outcome'
 import { pMapIterable } from 'p-map'
 import * as v from 'valibot'
 import { asker } from '../ask.ts'
-import { callerPath, readFlags, readJsonLines, UsageError, wholeNumber } from '../cli.ts'
-import { ENDPOINT_FLAGS, endpointOf } from '../endpoint.ts'
+import { callerPath, readFlags, readJsonLines, UsageError } from '../cli.ts'
+import { CALL_FLAGS, CALL_USAGE, callOptionsOf } from '../endpoint.ts'
 import { printReport } from './report.ts'
 import { reviewPatch } from './review.ts'
 
@@ -13,21 +13,9 @@ const USAGE = `Usage: npm run eval -- changes FILE --base-url URL --model NAME [
 FILE has one {id, request, patch} a line. With "resolved" too, the scores are printed.
 
   --out <file>         Writes {id, findings} a line
-  --limit <rows>       Only the first rows of FILE
-  --concurrency <n>    Calls at once (default 1)
-  --max-tokens <n>     For each reply (default 8192)
-  --timeout <seconds>  For each call (default 300)
+${CALL_USAGE}`
 
-CONFER_API_KEY is the server's key, if it needs one.`
-
-const FLAGS = {
-  ...ENDPOINT_FLAGS,
-  out: { type: 'string' },
-  limit: { type: 'string' },
-  concurrency: { type: 'string', default: '1' },
-  'max-tokens': { type: 'string', default: '8192' },
-  timeout: { type: 'string', default: '300' },
-} as const
+const FLAGS = { ...CALL_FLAGS, out: { type: 'string' } } as const
 
 const Row = v.object({
   id: v.union([v.string(), v.number()]),
@@ -40,13 +28,8 @@ export async function run(args: string[]): Promise<void> {
   const { values: flags, positionals } = readFlags(args, FLAGS, USAGE)
   const [file] = positionals
   if (file === undefined || positionals.length > 1) throw new UsageError(USAGE)
-  const { ask } = asker({
-    ...endpointOf(flags, USAGE),
-    maxTokens: wholeNumber('max-tokens', flags['max-tokens']),
-    timeoutMs: 1000 * wholeNumber('timeout', flags.timeout),
-  })
-  const concurrency = wholeNumber('concurrency', flags.concurrency)
-  const limit = flags.limit === undefined ? Infinity : wholeNumber('limit', flags.limit)
+  const { settings, concurrency, limit } = callOptionsOf(flags, USAGE)
+  const { ask } = asker(settings)
   const rows = (await readJsonLines(callerPath(file), Row, '{id, request, patch}')).slice(0, limit)
   const out = flags.out === undefined ? undefined : await emptyFile(callerPath(flags.out))
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { Presets, SingleBar } from 'cli-progress'
 import pMap from 'p-map'
-import { callerPath, readFlags, UsageError, wholeNumber } from '../cli.ts'
-import { ENDPOINT_FLAGS, endpointOf } from '../endpoint.ts'
+import { callerPath, readFlags, UsageError } from '../cli.ts'
+import { CALL_FLAGS, callOptionsOf } from '../endpoint.ts'
 import type { MethodName } from './methods.ts'
 import { resumable } from './progress.ts'
 import { printReport } from './report.ts'
@@ -20,12 +20,9 @@ const USAGE = `Usage: npm run eval -- review FILE --base-url URL --model NAME [o
 CONFER_API_KEY is the server's key, if it needs one.`
 
 const FLAGS = {
-  ...ENDPOINT_FLAGS,
-  limit: { type: 'string' },
+  ...CALL_FLAGS,
   'no-baseline': { type: 'boolean' },
-  concurrency: { type: 'string', default: '1' },
   'max-tokens': { type: 'string', default: '4096' },
-  timeout: { type: 'string', default: '300' },
   'state-dir': { type: 'string', default: join(import.meta.dirname, '../../.confer/eval') },
 } as const
 
@@ -33,13 +30,7 @@ export async function run(args: string[]): Promise<void> {
   const { values: flags, positionals } = readFlags(args, FLAGS, USAGE)
   const [file] = positionals
   if (file === undefined || positionals.length > 1) throw new UsageError(USAGE)
-  const settings = {
-    ...endpointOf(flags, USAGE),
-    maxTokens: wholeNumber('max-tokens', flags['max-tokens']),
-    timeoutMs: 1000 * wholeNumber('timeout', flags.timeout),
-  }
-  const concurrency = wholeNumber('concurrency', flags.concurrency)
-  const limit = flags.limit === undefined ? Infinity : wholeNumber('limit', flags.limit)
+  const { settings, concurrency, limit } = callOptionsOf(flags, USAGE)
   const rows = (await readRows(callerPath(file))).slice(0, limit)
   const methods: MethodName[] = flags['no-baseline'] ? ['review'] : ['review', 'baseline']
   const jobs = rows.flatMap((row) => methods.map((method) => ({ row, method })))

@@ -1,8 +1,7 @@
-import type { Router } from '../../packages/swarm/src/routing/index.ts'
 import { callerPath, UsageError } from '../cli.ts'
 import { percent } from '../statistics.ts'
 import { readDataset, type Dataset } from './dataset.ts'
-import { syncFully, withRouter } from './with-router.ts'
+import { searchAll, type Searched } from './searches.ts'
 
 interface Trial {
   sessionId: string
@@ -12,14 +11,9 @@ interface Trial {
   fitsWithoutIt: boolean
 }
 
-async function runTrial(router: Router, dataset: Dataset, query: Dataset['queries'][number]): Promise<Trial> {
-  const { sessionId, text: question, phrasings } = query
-  const others = dataset.sessions.filter(({ id }) => id !== sessionId)
-  const result = await router.route({ question, phrasings, sessions: dataset.sessions, limit: 3 })
-  const without = await router.route({ question, phrasings, sessions: others, limit: 3 })
-  if (result.index.state === 'failed') throw new Error(result.index.cause)
-  const place = result.candidates.findIndex((candidate) => candidate.sessionId === sessionId) + 1 || Infinity
-  return { sessionId, place, fits: result.fits, fitsWithoutIt: without.fits }
+function trialOf({ query: { sessionId }, amongAll, amongOthers }: Searched): Trial {
+  const place = amongAll.candidates.findIndex((candidate) => candidate.sessionId === sessionId) + 1 || Infinity
+  return { sessionId, place, fits: amongAll.fits, fitsWithoutIt: amongOthers.fits }
 }
 
 function summarise(trials: Trial[]) {
@@ -47,19 +41,7 @@ export async function run(args: string[]): Promise<void> {
   const [file] = args
   if (file === undefined || args.length > 1) throw new UsageError('Usage: npm run bench -- routing FILE')
   const dataset = await readDataset(callerPath(file))
-  const byId = new Map(dataset.sessions.map((session) => [session.id, session]))
-  const source = {
-    list: async () => dataset.sessions.map(({ id }) => ({ id })),
-    async read(id: string) {
-      const { title, cwd, messages = [] } = byId.get(id) ?? {}
-      return { title, cwd, messages: messages.map(({ text }) => ({ origin: 'conversation' as const, text })) }
-    },
-  }
-  const trials: Trial[] = []
-  await withRouter(source, async (router) => {
-    await syncFully(router)
-    for (const query of dataset.queries) trials.push(await runTrial(router, dataset, query))
-  })
+  const trials = (await searchAll(dataset)).map(trialOf)
 
   console.table(Object.fromEntries(groupsOf(trials, dataset).map(([name, group]) => [name, summarise(group)])))
   const { top1, top3 } = summarise(trials)

@@ -1,12 +1,13 @@
 import type { Plugin } from '../plugin.ts'
 import { nameOf, viewOf } from '../sessions/entry.ts'
-import { isRefusal, refusal } from '../sessions/refusal.ts'
+import { isRefusal } from '../sessions/refusal.ts'
 import { resolveTarget } from '../sessions/resolve.ts'
 import type { Survey } from '../sessions/roster.ts'
 import { proposeSessions, type Search } from '../suggest/candidates.ts'
-import type { AskView, CandidateReason } from '../wire.ts'
+import type { AskView } from '../wire.ts'
 import { detachedNote, readRequest, surveyFor } from './arguments.ts'
 import { swarmTool } from './define.ts'
+import { proposalOf, unasked } from './proposal.ts'
 import { refused, sessionRow, type ToolValue } from './value.ts'
 
 const MAX_PHRASINGS = 4
@@ -68,25 +69,15 @@ function valueOf(plugin: Plugin, ask: AskView) {
 }
 
 async function propose(plugin: Plugin, survey: Survey, search: Search): Promise<ToolValue> {
-  const unasked = (message: string) => refused(refusal('target-unspecified', `Nobody was asked. ${message}`))
   if (!plugin.settings.get().routingEnabled) return unasked('Give a target: list_sessions shows the sessions.')
 
   const given = search.phrasings?.filter((phrasing) => phrasing.trim() !== '') ?? []
   const phrasings = given.slice(0, MAX_PHRASINGS)
   const { candidates, caveat } = await proposeSessions(plugin, survey, { ...search, phrasings })
-  const advice =
-    candidates.length > 0
-      ? 'These sessions may know. To ask one, call again with its id as the target.'
-      : 'No session fits this question.'
-  const routeCandidates = candidates.map((candidate) => ({ ...sessionRow(candidate), reason: reasonOf(candidate.why) }))
   const notes = [
     caveat,
     given.length > MAX_PHRASINGS && `Only the first ${MAX_PHRASINGS} phrasings were searched.`,
     candidates.length + given.length === 0 && 'The search goes by words. If one should know, try again with phrasings.',
   ]
-  return { ...unasked(advice), routeCandidates, note: notes.filter(Boolean).join(' ') || undefined }
-}
-
-function reasonOf(why: CandidateReason): string {
-  return why.kind === 'content' ? `It matches: ${why.terms.join(', ')}` : `The question names its ${why.kind}`
+  return { ...proposalOf(candidates), note: notes.filter(Boolean).join(' ') || undefined }
 }
