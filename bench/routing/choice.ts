@@ -23,18 +23,19 @@ type Ask = ReturnType<typeof asker>['ask']
 
 /** Whom the model asks, once it has read what `ask_session` returns without a target. */
 async function choose(ask: Ask, { sessions }: Dataset, question: string, found: RouteResult): Promise<Choice> {
-  if (!found.fits) return { kind: 'nobody' }
   // The file's ids are labels, which the model must not see.
   const shown = found.candidates.map(({ sessionId: id, reason: why, ...evidence }) => {
     const at = sessions.findIndex((session) => session.id === id)
     const { title: name = '', cwd } = sessions[at] ?? {}
     return { ...evidence, id, sessionId: `session-${at}`, name, cwd, why, running: false, updatedAt: Date.now() }
   })
+  const proposal = proposalOf({ fits: found.fits, candidates: shown })
+  if (!found.fits && !proposal.nearest) return { kind: 'nobody' }
   const reply = await ask(
     [
       "You called ask_session with no target, to find another of the user's sessions that can answer this:",
       fence('question', question),
-      `It returned:\n\n${textFor(proposalOf(shown))}`,
+      `It returned:\n\n${textFor(proposal)}`,
       'Reply with only the id of the session that you ask next, or with: none',
     ].join('\n\n'),
   )

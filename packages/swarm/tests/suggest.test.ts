@@ -74,6 +74,21 @@ test('other phrasings find what the question alone does not, and one too many is
   expect(text).toMatch(/No session fits[^]+Only the first 4/)
 })
 
+test('a session that narrowly fails to fit is shown to the model alone, and is no pick', async () => {
+  const { hive, billing, asker, decisions, hintFor } = await office()
+  const question = 'Are invoices mailed twice to customers?'
+  const { text, routeCandidates, nearest } = await hive.ask(asker, { question })
+  expect(routeCandidates).toEqual([])
+  expect(nearest).toMatchObject([{ sessionId: billing.id }])
+  expect(text).toMatch(/No session fits[^]+only if its excerpt[^]+did send invoices twice/)
+  expect((await decisions())[0].pick).toBeUndefined()
+  expect(await hintFor(`In another session: ${question}`)).toBeUndefined()
+
+  const far = await hive.ask(asker, { question: 'Which sourdough recipe suits a cold kitchen, judging by comments?' })
+  expect(far.text).toContain('No session fits')
+  expect(far.text).not.toMatch(/nearest|Tidy up/)
+})
+
 test("a second opinion's words find the session that got it, and say so", async () => {
   const { hive, billing, asker, reindex } = await office()
   hive.host.fakeTool('ask_advisors', () => 'Dissent: Birch warns that sharding by tenant starves small accounts.')
@@ -124,7 +139,7 @@ test.each(['id', 'title'])('a fork of a session that is private by %s is private
 })
 
 test("Jev's confident pick goes first, and its none overrules all but a name", async () => {
-  const { jev, hive, billing, mail, propose } = await officeWithJev({ routingEngine: 'jev' })
+  const { jev, hive, billing, mail, asker, propose } = await officeWithJev({ routingEngine: 'jev' })
   jev.answers = { route: { choice: mail.id, confidence: 0.9 } }
   expect(await propose(QUESTION)).toMatchObject([{ sessionId: mail.id, pickedByJev: true }, { sessionId: billing.id }])
   expect(Object.keys(jev.requests[0].questions.route.criteria)).toEqual([billing.id, mail.id, 'none'])
@@ -132,7 +147,7 @@ test("Jev's confident pick goes first, and its none overrules all but a name", a
   expect((await hive.routes.get('usage')).body.days.at(-1).own.calls).toBe(1)
 
   jev.answers = { route: { choice: 'none', confidence: 0.9 } }
-  expect(await propose(QUESTION)).toEqual([])
+  expect((await hive.ask(asker, { question: QUESTION })).text).toMatch(/No session fits this question.(?![^]*Monday)/)
   expect(names(await propose(`Ask "Tidy up": ${QUESTION}`))).toEqual(['Tidy up'])
 })
 

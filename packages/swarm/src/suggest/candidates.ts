@@ -53,17 +53,17 @@ export async function rankLocally({ router }: Plugin, survey: Survey, search: Se
   return { fits, candidates: ranked, caveat: caveatOf(index) }
 }
 
-/** The sessions that may know, best first, or none. Nothing is delivered. */
-export async function proposeSessions(plugin: Plugin, survey: Survey, search: Search): Promise<Omit<Ranking, 'fits'>> {
+/** The sessions that may know, best first, or else the nearest. Nothing is delivered. */
+export async function proposeSessions(plugin: Plugin, survey: Survey, search: Search): Promise<Ranking> {
   const { routingEngine, routingTopN, jev } = plugin.settings.get()
-  const { fits, candidates, caveat } = await rankLocally(plugin, survey, search)
-  const local = fits ? candidates : []
+  const local = await rankLocally(plugin, survey, search)
+  const { candidates, caveat } = local
   const conclude = (
-    chosen: Ranked[],
+    { fits, candidates: chosen }: Ranking,
     decision: Pick<Parameters<typeof logDecision>[1], 'engine' | 'confidence' | 'fallback' | 'fallbackZh'>,
   ) => {
-    logDecision(plugin.runs.store, { kind: 'route', pick: chosen[0]?.sessionId, ...decision })
-    return { candidates: chosen.slice(0, routingTopN), caveat }
+    logDecision(plugin.runs.store, { kind: 'route', pick: fits ? chosen[0]?.sessionId : undefined, ...decision })
+    return { fits, candidates: chosen.slice(0, routingTopN), caveat }
   }
   if (routingEngine === 'local' || candidates.length === 0) return conclude(local, { engine: 'local' })
 
@@ -80,7 +80,8 @@ export async function proposeSessions(plugin: Plugin, survey: Survey, search: Se
   const { choice, confidence = 0 } = judged.value.route ?? {}
   if (confidence < JEV_CONFIDENCE)
     return conclude(local, { engine: 'local', confidence, fallback: 'Jev was not sure.', fallbackZh: 'Jev 没有把握。' })
-  return conclude(reranked(candidates, choice), { engine: 'jev', confidence })
+  const picked = reranked(candidates, choice)
+  return conclude({ fits: picked.length > 0, candidates: picked }, { engine: 'jev', confidence })
 }
 
 /** A closed set: Jev can pick only one of these sessions, or none. */

@@ -73,11 +73,11 @@ async function propose(plugin: Plugin, survey: Survey, search: Search): Promise<
 
   const given = search.phrasings?.filter((phrasing) => phrasing.trim() !== '') ?? []
   const phrasings = given.slice(0, MAX_PHRASINGS)
-  const { candidates, caveat } = await proposeSessions(plugin, survey, { ...search, phrasings })
+  const ranking = await proposeSessions(plugin, survey, { ...search, phrasings })
   const notes = [
-    caveat,
+    ranking.caveat,
     given.length > MAX_PHRASINGS && `Only the first ${MAX_PHRASINGS} phrasings were searched.`,
-    candidates.length + given.length === 0 && 'The search goes by words. If one should know, try again with phrasings.',
+    !ranking.fits && given.length === 0 && 'The search goes by words. If one should know, try again with phrasings.',
   ]
-  return { ...proposalOf(candidates), note: notes.filter(Boolean).join(' ') || undefined }
+  return { ...proposalOf(ranking), note: notes.filter(Boolean).join(' ') || undefined }
 }

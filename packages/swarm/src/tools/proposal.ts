@@ -1,5 +1,6 @@
 import { refusal } from '../sessions/refusal.ts'
-import type { Candidate, CandidateReason } from '../wire.ts'
+import type { Ranking } from '../suggest/candidates.ts'
+import type { CandidateReason } from '../wire.ts'
 import { refused, sessionRow, type ToolValue } from './value.ts'
 
 /** Words cannot tell a session that knows from one on a neighbouring topic. The model that reads the excerpts can. */
@@ -7,15 +8,23 @@ const WEIGH_THEM =
   'These sessions may know, but were found by words alone. Ask one, by calling again with its id as the target, if ' +
   'the question names it, or its name or excerpt shows that it dealt with this very matter. If they are only on ' +
   'related topics, no session fits.'
+const NONE_FITS = 'No session fits this question.'
+const WEIGH_NEAREST =
+  'The nearest share a few of its words. Ask one, by calling again with its id as the target, only if its excerpt ' +
+  'shows that it dealt with this very matter.'
+
+/** About half of what fits. A session that answers in other words often scores this much. */
+const NEAR_SCORE = 0.1
 
 export const unasked = (advice: string) => refused(refusal('target-unspecified', `Nobody was asked. ${advice}`))
 
 /** What `ask_session` returns when it was given no target. */
-export function proposalOf(candidates: readonly (Candidate & { why: CandidateReason })[]): ToolValue {
-  return {
-    ...unasked(candidates.length > 0 ? WEIGH_THEM : 'No session fits this question.'),
-    routeCandidates: candidates.map((candidate) => ({ ...sessionRow(candidate), reason: reasonOf(candidate.why) })),
-  }
+export function proposalOf({ fits, candidates }: Ranking): ToolValue {
+  const rows = candidates.map((candidate) => ({ ...sessionRow(candidate), reason: reasonOf(candidate.why) }))
+  if (fits) return { ...unasked(WEIGH_THEM), routeCandidates: rows }
+  const nearest = rows.filter(({ score }) => score >= NEAR_SCORE)
+  if (nearest.length === 0) return { ...unasked(NONE_FITS), routeCandidates: [] }
+  return { ...unasked(`${NONE_FITS} ${WEIGH_NEAREST}`), routeCandidates: [], nearest }
 }
 
 function reasonOf(why: CandidateReason): string {

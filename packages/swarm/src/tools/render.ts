@@ -16,7 +16,7 @@ const ORIGINS: Record<Origin, string> = {
 
 export function textFor(value: ToolValue, describeAsk = report): string {
   const why = refusalIn(value)
-  const sessions = sessionsIn(value) ?? []
+  const sessions = value.nearest ?? sessionsIn(value) ?? []
   const parts = [
     why && `Not done (${why.error}): ${why.message}`,
     ...(asksIn(value) ?? []).map(describeAsk),

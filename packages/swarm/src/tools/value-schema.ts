@@ -23,7 +23,7 @@ export function valueSchema(extra: ExtraShapes) {
   const ask = { ...ASK, ...extra.ask }
   return object({
     ...ask,
-    ...all(list(object({ ...SESSION, ...extra.session })), 'sessions', 'candidates', 'routeCandidates'),
+    ...all(list(object({ ...SESSION, ...extra.session })), 'sessions', 'candidates', 'routeCandidates', 'nearest'),
     ok: { ...flag, required: true },
     message: text,
     count: number,

@@ -15,6 +15,8 @@ export interface ToolValue {
   sessions?: SessionRow[]
   candidates?: SessionRow[]
   routeCandidates?: SessionRow[]
+  /** Sessions that narrowly failed to fit. They are for the model to look over, so the card leaves them out. */
+  nearest?: SessionRow[]
 }
 
 export function refused(why: Refusal): ToolValue {
