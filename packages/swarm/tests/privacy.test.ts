@@ -92,7 +92,8 @@ test("a private session's question, passed on or not, is in no search and no thi
   await hive.ask(secret, { target: 'Middle', question: `Please:\n${question}` })
   const found = async (text) => {
     await hive.routes.post('index/rebuild', {})
-    return (await hive.ask(asker, { question: text })).routeCandidates.map(({ name }) => name)
+    const { routeCandidates, nearest = [] } = await hive.ask(asker, { question: text })
+    return [...routeCandidates, ...nearest].map(({ name }) => name)
   }
   const copySeenBy = async (agent) => {
     await hive.ask(agent, { target: 'Far', question: 'News?', via: 'copy' })

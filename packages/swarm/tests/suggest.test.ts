@@ -83,10 +83,14 @@ test('a session that narrowly fails to fit is shown to the model alone, and is n
   expect(text).toMatch(/No session fits[^]+only if its excerpt[^]+did send invoices twice/)
   expect((await decisions())[0].pick).toBeUndefined()
   expect(await hintFor(`In another session: ${question}`)).toBeUndefined()
+  const translated = await hive.ask(asker, { question, phrasings: ['发票是否重复寄给客户', '发票重复发送'] })
+  expect(translated.nearest).toMatchObject([{ sessionId: billing.id }])
 
   const far = await hive.ask(asker, { question: 'Which sourdough recipe suits a cold kitchen, judging by comments?' })
   expect(far.text).toContain('No session fits')
   expect(far.text).not.toMatch(/nearest|Tidy up/)
+  const inTitleOnly = await hive.ask(asker, { question: 'Are chores dull and slow?' })
+  expect(inTitleOnly.text).not.toMatch(/nearest|Monday/)
 })
 
 test("a second opinion's words find the session that got it, and say so", async () => {

@@ -1,5 +1,5 @@
 import { plainForm } from '@dsh-confer/core/text'
-import { gistOf, topicOf } from './asking-words.ts'
+import { gistOf, topicOf, wordsOf } from './asking-words.ts'
 import { fileTermsOf, hasCjk, identifiersIn, termsOf } from './terms.ts'
 
 export interface QueryTerm {
@@ -14,8 +14,8 @@ export interface QueryTerm {
 const MAX_TERMS = 128
 /** Two words side by side are further evidence, on top of each word's own. */
 const PAIR_WEIGHT = 0.5
-/** A Chinese word is three terms, which would drown the one path or name that the question is about. */
-const CJK_WEIGHT = 1 / 3
+/** A Chinese word is three terms, which at full weight would drown a name or an English word beside it. */
+const CJK_WEIGHT = 1 / 2
 const FILLER_WEIGHT = 0.5
 
 const TEMPORARY_FOLDER =
@@ -37,13 +37,18 @@ export function queryTermsOf(question: string): QueryTerm[] {
   const names = new Set([...fileTerms, ...identifiersIn(topic).map((name) => termsOf(name)[0])])
   const lasting = new Set([...fileTerms, ...termsOf(topic.replace(TEMPORARY_FOLDER, ' ').replace(NUMBER_OR_HASH, ' '))])
   const gist = new Set([...fileTerms, ...termsOf(gistOf(plainForm(question)))])
+  const withinWords = new Set(wordsOf(topic).flatMap(termsOf))
 
   const found = new Map<string, QueryTerm>()
   for (const phrase of [...phrasesIn(topic), ...fileTerms.map((term) => [term])]) {
     const text = phrase.join(' ')
     const kind = !phrase.every((term) => lasting.has(term)) ? 'volatile' : names.has(text) ? 'name' : 'word'
-    const size = phrase.length > 1 ? PAIR_WEIGHT : kind === 'word' && hasCjk(text) ? CJK_WEIGHT : 1
-    found.set(text, { phrase, kind, weight: phrase.every((term) => gist.has(term)) ? size : size * FILLER_WEIGHT })
+    const isCjkWord = kind === 'word' && hasCjk(text)
+    let weight = isCjkWord ? CJK_WEIGHT : 1
+    // A bigram that spans two Chinese words is a pair too.
+    if (phrase.length > 1 || (isCjkWord && !withinWords.has(text))) weight *= PAIR_WEIGHT
+    if (!phrase.every((term) => gist.has(term))) weight *= FILLER_WEIGHT
+    found.set(text, { phrase, weight, kind })
   }
   return [...found.values()].slice(0, MAX_TERMS)
 }

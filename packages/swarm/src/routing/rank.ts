@@ -7,6 +7,8 @@ const TIE_MARGIN = 0.03
 const RECENCY_HALF_LIFE_MS = 7 * 24 * 60 * 60 * 1000
 /** Only an error or a changed file that is nearly the whole question scores this much. */
 const EXACT_WORK = 0.6
+/** A session that answers in other words often gets only this far toward fitting. */
+const NEAR_FIT = 0.5
 
 const PRECEDENCE: Record<RouteReason['kind'], number> = { role: 0, title: 1, directory: 2, content: 3 }
 
@@ -64,9 +66,10 @@ export function rank(request: RankRequest, searches: readonly Search[]): Ranking
       sessionId: id,
       reason: name ?? { kind: 'content', terms },
       score: match?.score ?? 0,
+      isNear: (match?.fit ?? 0) >= NEAR_FIT,
       excerpt: excerpt?.text ?? '',
       excerptFrom: excerpt?.origin,
     }
   })
-  return { fits: entries.some(({ name, match }) => name !== undefined || match?.fits), candidates }
+  return { fits: entries.some(({ name, match }) => name !== undefined || (match?.fit ?? 0) >= 1), candidates }
 }

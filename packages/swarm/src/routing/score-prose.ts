@@ -5,10 +5,6 @@ import { keyOf, originIndexOf, positionOf, PROSE_ORIGINS } from './rows.ts'
 /** BM25's constants: how fast repeats stop counting, and how much length is held against a session. */
 const SATURATION = 1.2
 const LENGTH_PENALTY = 0.9
-/** The more passages a session has, the likelier that one matches by luck. */
-const LUCK_EXPONENT = 0.03
-/** A word that a session comes back to is a topic. One that turns up once here and there is only wording. */
-const RECURRENCE_EXPONENT = 0.3
 /** A session that asked has the question word for word, and must still lose to the one that knew. */
 const ASKED_WORTH = 0.2
 const ASKED = PROSE_ORIGINS.indexOf('asked')
@@ -38,9 +34,9 @@ const worthOf = (row: number) => (originIndexOf(row) === ASKED ? ASKED_WORTH : 1
 const add = (weights: Float32Array, slot: number, weight: number) => (weights[slot] = (weights[slot] ?? 0) + weight)
 
 /**
- * A mean of four scores, each as a share of the most that the question could score. Two find what a session is about:
- * its BM25 as a whole, and its part in all mentions of the terms. Two find one exchange in a long session: the BM25 of
- * its best passage, and of its best window of two. Keyed by session key.
+ * A weighted mean of four scores, each as a share of the most that the question could score. Two find what a session
+ * is about: its BM25 as a whole, and its part in all mentions of the terms. Two find one exchange in a long session:
+ * the BM25 of its best window of two passages, and of its best single one. Keyed by session key.
  *
  * FTS5's own `bm25()` cannot do this: it knows one unit of text, and gives no weight at all to an index of two rows.
  */
@@ -83,9 +79,8 @@ export function scoreProse(
   let windowCeiling = 0
   for (const { weight, rows } of terms) {
     const bySession = Map.groupBy(rows, keyOf)
-    const topical = weight * ((rows.length + 1) / (bySession.size + 1)) ** RECURRENCE_EXPONENT
-    const wholeWeight = topical * sessionRarity(bySession.size, sessions.length)
-    const windowWeight = topical * passageRarity(rows.length, passageCount)
+    const wholeWeight = weight * sessionRarity(bySession.size, sessions.length)
+    const windowWeight = weight * passageRarity(rows.length, passageCount)
     wholeCeiling += wholeWeight
     windowCeiling += windowWeight
     for (const [key, own] of bySession) {
@@ -102,8 +97,8 @@ export function scoreProse(
   const scores = new Map<number, ProseScore>()
   for (const [key, { whole, mentions, bestWindow, bestPassage, length, bestRow }] of tallies) {
     if (whole === 0) continue
-    const sum = whole / wholeCeiling + (bestPassage * saturate(1) + (bestWindow + mentions) / 2) / windowCeiling
-    scores.set(key, { score: sum / 3 / length ** LUCK_EXPONENT, length, bestRow })
+    const sum = whole / wholeCeiling + (bestWindow + 2 * bestPassage * saturate(1) + mentions / 2) / windowCeiling
+    scores.set(key, { score: sum / 4.5, length, bestRow })
   }
   return scores
 }

@@ -1,15 +1,19 @@
 import type { TermHits } from './look-up.ts'
 import { passageRarity } from './rarity.ts'
 import { keyOf, originIndexOf, WORK_ORIGINS } from './rows.ts'
+import { hasCjk } from './terms.ts'
 import type { WorkOrigin } from './types.ts'
 
 /** To have changed a file is more than to have seen it in an error, and that is more than to have read it. */
 const WORTH: Record<WorkOrigin, number> = { changed: 1, error: 0.8, read: 0.5, command: 0.5 }
 /** Line numbers, addresses and temporary paths only decide between lines that are otherwise the same. */
 const VOLATILE_WEIGHT = 0.05
+/** Lines of work are seldom Chinese, so Chinese words are mostly the asking around a path or a name. */
+const CJK_WEIGHT = 2 / 3
 
-function weightOf({ weight, kind }: TermHits, isOnlyTerm: boolean): number {
-  return kind === 'volatile' && !isOnlyTerm ? weight * VOLATILE_WEIGHT : weight
+function weightOf({ phrase, weight, kind }: TermHits, isOnlyTerm: boolean): number {
+  if (kind === 'volatile' && !isOnlyTerm) return weight * VOLATILE_WEIGHT
+  return kind === 'word' && phrase.some(hasCjk) ? weight * CJK_WEIGHT : weight
 }
 
 export interface WorkScore {

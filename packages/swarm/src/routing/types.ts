@@ -76,6 +76,8 @@ export interface RouteCandidate {
   reason: RouteReason
   /** How much of the question the session's text covers, from 0 to about 1. Not a probability. */
   score: number
+  /** It covers enough to be worth a look, even if not enough to fit. */
+  isNear: boolean
   /** The passage that fits best, with credentials masked. Empty when no text matched. */
   excerpt: string
   excerptFrom?: Origin | undefined

@@ -24,7 +24,7 @@ export interface Search {
   signal: AbortSignal
 }
 
-export type Ranked = Candidate & { why: CandidateReason; score: number }
+export type Ranked = Candidate & { why: CandidateReason; score: number; isNear: boolean }
 
 export interface Ranking {
   /** When false, the candidates are only the nearest. */

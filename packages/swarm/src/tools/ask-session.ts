@@ -77,7 +77,7 @@ async function propose(plugin: Plugin, survey: Survey, search: Search): Promise<
   const notes = [
     ranking.caveat,
     given.length > MAX_PHRASINGS && `Only the first ${MAX_PHRASINGS} phrasings were searched.`,
-    !ranking.fits && given.length === 0 && 'The search goes by words. If one should know, try again with phrasings.',
+    given.length === 0 && 'If none fits but one should know, try again with phrasings.',
   ]
   return { ...proposalOf(ranking), note: notes.filter(Boolean).join(' ') || undefined }
 }

@@ -1,6 +1,5 @@
 import { refusal } from '../sessions/refusal.ts'
-import type { Ranking } from '../suggest/candidates.ts'
-import type { CandidateReason } from '../wire.ts'
+import type { Ranked, Ranking } from '../suggest/candidates.ts'
 import { refused, sessionRow, type ToolValue } from './value.ts'
 
 /** Words cannot tell a session that knows from one on a neighbouring topic. The model that reads the excerpts can. */
@@ -13,20 +12,18 @@ const WEIGH_NEAREST =
   'The nearest share a few of its words. Ask one, by calling again with its id as the target, only if its excerpt ' +
   'shows that it dealt with this very matter.'
 
-/** About half of what fits. A session that answers in other words often scores this much. */
-const NEAR_SCORE = 0.1
-
 export const unasked = (advice: string) => refused(refusal('target-unspecified', `Nobody was asked. ${advice}`))
 
 /** What `ask_session` returns when it was given no target. */
 export function proposalOf({ fits, candidates }: Ranking): ToolValue {
-  const rows = candidates.map((candidate) => ({ ...sessionRow(candidate), reason: reasonOf(candidate.why) }))
-  if (fits) return { ...unasked(WEIGH_THEM), routeCandidates: rows }
-  const nearest = rows.filter(({ score }) => score >= NEAR_SCORE)
+  if (fits) return { ...unasked(WEIGH_THEM), routeCandidates: candidates.map(rowOf) }
+  const nearest = candidates.filter(({ isNear, excerpt }) => isNear && excerpt).map(rowOf)
   if (nearest.length === 0) return { ...unasked(NONE_FITS), routeCandidates: [] }
   return { ...unasked(`${NONE_FITS} ${WEIGH_NEAREST}`), routeCandidates: [], nearest }
 }
 
-function reasonOf(why: CandidateReason): string {
-  return why.kind === 'content' ? `It matches: ${why.terms.join(', ')}` : `The question names its ${why.kind}`
+function rowOf(candidate: Ranked) {
+  const { why } = candidate
+  const reason = why.kind === 'content' ? `It matches: ${why.terms.join(', ')}` : `The question names its ${why.kind}`
+  return { ...sessionRow(candidate), reason }
 }

@@ -14,7 +14,7 @@ const ASK = {
 const SESSION = {
   ...all(text, 'sessionId', 'name', 'cwd', 'roleName', 'duty', 'age', 'excerpt', 'excerptFrom', 'reason', 'sizeHint'),
   ...all(number, 'updatedAt', 'score'),
-  ...all(flag, 'running', 'subagent', 'hasTitle', 'pickedByJev'),
+  ...all(flag, 'running', 'subagent', 'hasTitle', 'pickedByJev', 'isNear'),
   why: object({ kind: text, name: text, terms: list(text) }),
 }
 

@@ -18,10 +18,10 @@ function ranked(question, sessions, limit = 8) {
 }
 
 it.each([
-  [['one'], 0.21, true],
-  [['one', 'two', 'three'], 0.21, false],
+  [['one'], 0.17, true],
+  [['one', 'two', 'three'], 0.17, false],
   [['one', 'two', 'three'], 0.3, true],
-  [['one', '二', '三'], 0.21, true],
+  [['one', '二', '三'], 0.17, true],
 ])('more phrasings in one script need a better match: %j, covering %d', (phrasings, coverage, fits) => {
   const match = { prose: coverage, work: 0, length: 1, evidence: () => ({ terms: [] }) }
   const searches = phrasings.map((phrasing) => ({
@@ -32,7 +32,7 @@ it.each([
 })
 
 it('phrasings that agree need no better match than one alone', () => {
-  const matches = new Map([['a', { prose: 0.21, work: 0, length: 1, evidence: () => ({ terms: [] }) }]])
+  const matches = new Map([['a', { prose: 0.17, work: 0, length: 1, evidence: () => ({ terms: [] }) }]])
   const phrasings = ['one', 'two', 'three']
   const searches = phrasings.map((phrasing) => ({ phrasing, matches }))
   expect(rank({ phrasings, sessions: [{ id: 'a' }], limit: 1, now }, searches).fits).toBe(true)
@@ -120,12 +120,6 @@ describe('content scores', () => {
     const scores = scoreProse(sessions, [term([1, 2], [2, 4]), term([1, 8], [2, 4])])
     expect(scores.get(2).score).toBeGreaterThan(scores.get(1).score)
     expect(scores.get(2).bestRow).toBe(rowOf(2, 4, 0))
-  })
-
-  it('prefer a word that its session comes back to over one that it has once', () => {
-    const recurring = term([1, 1], [1, 3], [1, 5], [1, 7], [1, 9])
-    const scores = scoreProse(sessions, [recurring, term([2, 4])])
-    expect(scores.get(1).score).toBeGreaterThan(scores.get(2).score * 1.5)
   })
 
   it('fall when the question has terms that nobody knows', () => {

@@ -25,6 +25,21 @@ describe('routing by content', { timeout: 60_000 }, () => {
     expect(idsOf(await ask('Where is the config parsed?'))).toEqual(['parser'])
   })
 
+  it('is not swayed by a word that another session keeps repeating', async () => {
+    const repeating = (id, text) => ({ id, messages: Array(30).fill(text.padEnd(300, '. ')) })
+    const { ask } = startRouter({
+      sessions: [
+        repeating('chores', '又修了一个 bug。'),
+        repeating('bundler', 'Tuned the webpack chunks.'),
+        { id: 'login', messages: ['登录页白屏', '白屏是路由懒加载失败导致的，已修复。'] },
+      ],
+    })
+    expect(idsOf(await ask('白屏的 bug'))[0]).toBe('login')
+    for (const question of ['webpack tree shaking', 'Does webpack support wasm?', 'webpack 内存溢出怎么办']) {
+      expect({ question, ...(await ask(question)) }).toMatchObject({ question, fits: false })
+    }
+  })
+
   it('works with a single session', async () => {
     const { ask } = startRouter({ sessions: sampleSessions().slice(0, 1) })
     expect((await ask('Why did the webhook send invoices twice?')).fits).toBe(true)

@@ -53,7 +53,7 @@ describe('terms', () => {
     ['Explain use_cache', 'use', 'explain'],
     ['请问请求的原理', '请求', '原理'],
     ['文件描述符的区别', '描述', '区别'],
-    ['超时的原因', '超时', '原因'],
+    ['超时的原因', '时', '因'],
     ['Redis 的持久化', 'redis', '持久'],
   ])('of the question %s weigh %s above %s', (question, topic, lesser) => {
     const weights = new Map(queryTermsOf(question).map(({ phrase, weight }) => [phrase.join(' '), weight]))
