@@ -62,6 +62,12 @@ test(
       expect({ question, ...sessions[0] }).toMatchObject({ question, sessionId: fixer, excerptFrom })
     }
 
+    const missed = await ask(await session('Asker'), {
+      question: 'Was the walrus certificate renewed or revoked lately?',
+    })
+    expect(missed.sessions).toEqual([])
+    expect(missed.text).toMatch(/No session fits[^]+The nearest[^]+expires in March/)
+
     await app.open(await session('Last asker'))
     await app.send(calling('ask_session', { question: '谁改过发票解析？', phrasings: ['src/invoice.py', ERROR] }))
     await app.see('Done.')
