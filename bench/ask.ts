@@ -11,6 +11,8 @@ export interface Settings extends Endpoint {
   timeoutMs: number
 }
 
+export type Ask = (prompt: string) => Promise<Outcome<string>>
+
 /** Asks a model one prompt at a time, and keeps count of what that cost. */
 export function asker({ baseUrl, model, apiKey, maxTokens, timeoutMs }: Settings) {
   const client = new OpenAI({ baseURL: baseUrl, apiKey })

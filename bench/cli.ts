@@ -36,6 +36,14 @@ export function readFlags<T extends ParseArgsOptionsConfig>(args: string[], opti
   }
 }
 
+/** For a command that takes one file and some flags. */
+export function readFileAndFlags<T extends ParseArgsOptionsConfig>(args: string[], options: T, usage: string) {
+  const { values: flags, positionals } = readFlags(args, options, usage)
+  const [file] = positionals
+  if (file === undefined || positionals.length > 1) throw new UsageError(usage)
+  return { file, flags }
+}
+
 export function wholeNumber(flag: string, text: string, min = 1): number {
   if (/^\d{1,9}$/.test(text) && Number(text) >= min) return Number(text)
   throw new UsageError(`--${flag} must be a whole number of ${min} or more, not "${text}".`)

@@ -1,4 +1,4 @@
-import { messageOf, type Outcome } from '@dsh-confer/core/outcome'
+import { messageOf } from '@dsh-confer/core/outcome'
 import { parseDiff, type ChangedFile } from '@dsh-confer/core/turn'
 import { checkClaims } from '../../packages/deliberation/src/changes/findings.ts'
 import { mergeFindings } from '../../packages/deliberation/src/changes/merge.ts'
@@ -6,6 +6,7 @@ import { reviewPrompt } from '../../packages/deliberation/src/changes/prompt.ts'
 import { readClaims } from '../../packages/deliberation/src/changes/read-claims.ts'
 import { splitChange } from '../../packages/deliberation/src/changes/split.ts'
 import type { LineFinding } from '../../packages/deliberation/src/changes/types.ts'
+import type { Ask } from '../ask.ts'
 
 export interface PatchReview {
   findings: LineFinding[]
@@ -16,7 +17,7 @@ export interface PatchReview {
 /** One branch's review, as the plugin makes it, but with no tools and no files to read. */
 export async function reviewPatch(
   { request, patch }: { request: string; patch: string },
-  ask: (prompt: string) => Promise<Outcome<string>>,
+  ask: Ask,
 ): Promise<PatchReview> {
   let changed: ChangedFile[]
   try {

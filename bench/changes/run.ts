@@ -3,7 +3,7 @@ import { messageOf } from '@dsh-confer/core/outcome'
 import { pMapIterable } from 'p-map'
 import * as v from 'valibot'
 import { asker } from '../ask.ts'
-import { callerPath, readFlags, readJsonLines, UsageError } from '../cli.ts'
+import { callerPath, readFileAndFlags, readJsonLines, UsageError } from '../cli.ts'
 import { CALL_FLAGS, CALL_USAGE, callOptionsOf } from '../endpoint.ts'
 import { printReport } from './report.ts'
 import { reviewPatch } from './review.ts'
@@ -25,9 +25,7 @@ const Row = v.object({
 })
 
 export async function run(args: string[]): Promise<void> {
-  const { values: flags, positionals } = readFlags(args, FLAGS, USAGE)
-  const [file] = positionals
-  if (file === undefined || positionals.length > 1) throw new UsageError(USAGE)
+  const { file, flags } = readFileAndFlags(args, FLAGS, USAGE)
   const { settings, concurrency, limit } = callOptionsOf(flags, USAGE)
   const { ask } = asker(settings)
   const rows = (await readJsonLines(callerPath(file), Row, '{id, request, patch}')).slice(0, limit)

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises'
 import { isFault } from '../../packages/self-review/src/claims/judge.ts'
-import { callerPath, readFlags, UsageError } from '../cli.ts'
+import { callerPath, readFileAndFlags, UsageError } from '../cli.ts'
 import { describeShare } from '../statistics.ts'
 import { judgeRow } from './judge-row.ts'
 import { withLastEditAtEnd, withoutCommands } from './made.ts'
@@ -14,9 +14,7 @@ Each line of RESULTS is {id, claims: [{quote, kind, verdict}]}. If FILE has labe
 const FAULTS = ['contradicted', 'stale', 'unsupported']
 
 export async function run(args: string[]): Promise<void> {
-  const { values: flags, positionals } = readFlags(args, { out: { type: 'string' } }, USAGE)
-  const [file] = positionals
-  if (file === undefined || positionals.length > 1) throw new UsageError(USAGE)
+  const { file, flags } = readFileAndFlags(args, { out: { type: 'string' } }, USAGE)
   const rows = await readRows(callerPath(file))
 
   const results = []

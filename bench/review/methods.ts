@@ -1,7 +1,7 @@
-import type { Outcome } from '@dsh-confer/core/outcome'
 import { splitThinking } from '@dsh-confer/core/text'
 import { review } from '../../packages/self-review/src/review/review.ts'
 import { asker, type Settings } from '../ask.ts'
+import type { Ask } from '../ask.ts'
 import type { Row } from './rows.ts'
 
 const DIGEST_CHARS = 4000
@@ -11,7 +11,7 @@ type Delivery = { text: string; objected?: boolean } | { unchecked: string }
 
 export type Attempt = Delivery & { replies: string[]; inputTokens: number; outputTokens: number; ms: number }
 
-type Method = (row: Row, ask: (prompt: string) => Promise<Outcome<string>>) => Promise<Delivery>
+type Method = (row: Row, ask: Ask) => Promise<Delivery>
 
 export const METHODS = {
   async review({ question, draft, evidence }, ask) {

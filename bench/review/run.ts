@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { Presets, SingleBar } from 'cli-progress'
 import pMap from 'p-map'
-import { callerPath, readFlags, UsageError } from '../cli.ts'
+import { callerPath, readFileAndFlags } from '../cli.ts'
 import { CALL_FLAGS, callOptionsOf } from '../endpoint.ts'
 import type { MethodName } from './methods.ts'
 import { resumable } from './progress.ts'
@@ -27,9 +27,7 @@ const FLAGS = {
 } as const
 
 export async function run(args: string[]): Promise<void> {
-  const { values: flags, positionals } = readFlags(args, FLAGS, USAGE)
-  const [file] = positionals
-  if (file === undefined || positionals.length > 1) throw new UsageError(USAGE)
+  const { file, flags } = readFileAndFlags(args, FLAGS, USAGE)
   const { settings, concurrency, limit } = callOptionsOf(flags, USAGE)
   const rows = (await readRows(callerPath(file))).slice(0, limit)
   const methods: MethodName[] = flags['no-baseline'] ? ['review'] : ['review', 'baseline']

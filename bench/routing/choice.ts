@@ -3,8 +3,8 @@ import pMap from 'p-map'
 import type { RouteResult } from '../../packages/swarm/src/routing/index.ts'
 import { proposalOf } from '../../packages/swarm/src/tools/proposal.ts'
 import { textFor } from '../../packages/swarm/src/tools/render.ts'
-import { asker } from '../ask.ts'
-import { callerPath, readFlags, UsageError } from '../cli.ts'
+import { asker, type Ask } from '../ask.ts'
+import { callerPath, readFileAndFlags } from '../cli.ts'
 import { CALL_FLAGS, CALL_USAGE, callOptionsOf } from '../endpoint.ts'
 import { describeShare } from '../statistics.ts'
 import { readDataset, type Dataset } from './dataset.ts'
@@ -19,7 +19,6 @@ ${CALL_USAGE}`
 const ID_OR_NONE = /^\W*(session-\d+|none)\W*$/i
 
 type Choice = { kind: 'session'; id: string } | { kind: 'nobody' | 'unreadable' }
-type Ask = ReturnType<typeof asker>['ask']
 
 /** Whom the model asks, once it has read what `ask_session` returns without a target. */
 async function choose(ask: Ask, { sessions }: Dataset, question: string, found: RouteResult): Promise<Choice> {
@@ -45,9 +44,7 @@ async function choose(ask: Ask, { sessions }: Dataset, question: string, found: 
 }
 
 export async function run(args: string[]): Promise<void> {
-  const { values: flags, positionals } = readFlags(args, CALL_FLAGS, USAGE)
-  const [file] = positionals
-  if (file === undefined || positionals.length > 1) throw new UsageError(USAGE)
+  const { file, flags } = readFileAndFlags(args, CALL_FLAGS, USAGE)
   const { settings, concurrency, limit } = callOptionsOf(flags, USAGE)
   const { ask } = asker(settings)
   const dataset = await readDataset(callerPath(file))

@@ -32,11 +32,12 @@ function phrasesIn(text: string): string[][] {
 
 /** The distinct terms of a question, in order. */
 export function queryTermsOf(question: string): QueryTerm[] {
-  const topic = topicOf(plainForm(question))
+  const plain = plainForm(question)
+  const topic = topicOf(plain)
   const fileTerms = fileTermsOf(topic.replace(TEMPORARY_FOLDER, ' '))
   const names = new Set([...fileTerms, ...identifiersIn(topic).map((name) => termsOf(name)[0])])
   const lasting = new Set([...fileTerms, ...termsOf(topic.replace(TEMPORARY_FOLDER, ' ').replace(NUMBER_OR_HASH, ' '))])
-  const gist = new Set([...fileTerms, ...termsOf(gistOf(plainForm(question)))])
+  const gist = new Set([...fileTerms, ...termsOf(gistOf(plain))])
   const withinWords = new Set(wordsOf(topic).flatMap(termsOf))
 
   const found = new Map<string, QueryTerm>()

@@ -8,12 +8,12 @@ import type { WorkOrigin } from './types.ts'
 const WORTH: Record<WorkOrigin, number> = { changed: 1, error: 0.8, read: 0.5, command: 0.5 }
 /** Line numbers, addresses and temporary paths only decide between lines that are otherwise the same. */
 const VOLATILE_WEIGHT = 0.05
-/** Lines of work are seldom Chinese, so Chinese words are mostly the asking around a path or a name. */
-const CJK_WEIGHT = 2 / 3
+/** Lines of work are seldom Chinese, so Chinese words count less still: they are mostly the asking around a name. */
+const CJK_DISCOUNT = 2 / 3
 
 function weightOf({ phrase, weight, kind }: TermHits, isOnlyTerm: boolean): number {
   if (kind === 'volatile' && !isOnlyTerm) return weight * VOLATILE_WEIGHT
-  return kind === 'word' && phrase.some(hasCjk) ? weight * CJK_WEIGHT : weight
+  return kind === 'word' && phrase.some(hasCjk) ? weight * CJK_DISCOUNT : weight
 }
 
 export interface WorkScore {
