@@ -1,5 +1,6 @@
 import { existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
 import { markOf } from '@dsh-confer/core/host'
 import { until, useHost } from '@dsh-confer/testkit/e2e'
 import * as fc from 'fast-check'
@@ -213,6 +214,39 @@ test('Stop at the target ends a detached ask, whose asker is told once, and no q
   ])
   expect(await host.rpc.history(b)).toEqual(before)
   expect(await posted(a)).toMatchObject([{ data: { content: [{ text: expect.stringContaining('(stopped)') }] } }])
+})
+
+// On DSH 0.1 an archived session goes on with its Turn, so the ask goes on waiting.
+test.runIf(host.line === '0.2')('archiving a busy target ends a detached ask, whose asker is told once', async () => {
+  use((request) => (request.userText === 'Work without end' ? { hang: true } : undefined))
+  const [a, b] = [await session('Hopeful'), await session('Doomed')]
+  await host.rpc.send(b, 'Work without end')
+  await until('the work to start', () => host.model.requests.some(({ userText }) => userText === 'Work without end'))
+  await ask(a, { target: 'Doomed', question: 'When you can', detach: true })
+  await host.rpc.call('workspace/archiveSession', { sessionId: b, stopActivity: true })
+  await until('the asker to be told', async () => (await posted(a)).length)
+  await allIdle()
+  expect(await posted(a)).toMatchObject([{ data: { content: [{ text: expect.stringContaining('interrupted') }] } }])
+})
+
+test('a month later, a detached ask still has its card and its "Asked by"', async () => {
+  use(() => undefined)
+  const [a, b] = [await session('Historian'), await session('Witness')]
+  const [{ askId, batchId }] = (await ask(a, { target: 'Witness', question: 'Back then?', detach: true })).asks
+  await until('the posted answer', async () => (await posted(a)).length)
+  await allIdle()
+  await host.stop()
+  const database = new DatabaseSync(join(host.home, 'storages/confer/swarm.sqlite'))
+  database
+    .prepare('UPDATE runs SET startedAt = startedAt - :month, lastAt = lastAt - :month WHERE id = :askId')
+    .run({ month: 30 * 86_400_000, askId })
+  database.close()
+  await host.start()
+
+  expect((await call(a, 'ask_result', { askId })).refusal.error).toBe('ask-not-found')
+  const card = (await host.routes('dsh-swarm').get(`batch?batchId=${batchId}`)).body.value
+  expect(card).toMatchObject([{ answer: 'Re: Back then?' }])
+  expect(await incoming(b)).toMatchObject([{ askerName: 'Historian' }])
 })
 
 test("a role with the name of another session's title is refused as ambiguous, and both are named", async () => {

@@ -79,6 +79,20 @@ test(
   }),
 )
 
+test('a key in a message, a command or an error is masked before it is indexed', async () => {
+  use()
+  const key = `sk-${'q7'.repeat(16)}`
+  const keeper = await session('Keys', { says: `The gateway takes ${key}` })
+  await call(keeper, 'bash', {
+    command: `echo "AuthError: the turnstile refused ${key}"; false`,
+    description: 'Try it',
+  })
+  await reindex()
+  expect(indexText()).toContain('The gateway takes [masked]')
+  expect(indexText()).toContain('AuthError: the turnstile refused [masked]')
+  expect(indexText()).not.toContain('q7q7')
+})
+
 test('a private session stays so through a rename, an archive and a restart, with its fork and its questions', async () => {
   use()
   const review = await session('Salary review', { says: 'Zoltan earns ninety thousand.' })
